@@ -1,0 +1,129 @@
+import { WordwellError } from '../../errors.js';
+import type { JobOptions } from '../../progress.js';
+import { displayName, peek, readText } from './decode.js';
+import { type DataRecord, type Fields, MAX_RECORD_LENGTH, recordError, recordMaker, tooLong } from './fields.js';
+import { splitCorpus, splitLines } from './lines.js';
+import { findHeader, type Header, looksLikeTable, readTable } from './table.js';
+
+export type { DataRecord, Fields } from './fields.js';
+export { recordError } from './fields.js';
+
+/** How far down a header is looked for. */
+const HEAD_LINES = 30;
+const HEAD_LENGTH = 1 << 18;
+const LABELS = /(?:^|[ \t])__label__([^ \t]*)/g;
+
+type Layout = 'text' | 'labelled' | 'json' | Header;
+type LineReader = (content: string, line: number) => DataRecord;
+
+/**
+ * The records of a CSV, TSV, JSON Lines, `__label__` or plain text file, streamed; blank rows are skipped. Plain text
+ * has the one field `text`, and `__label__` lines have `text` and `label`.
+ */
+export async function* readRecords<Required extends string, Optional extends string = never>(
+  path: string,
+  fields: Fields<Required, Optional>,
+  options?: JobOptions,
+): AsyncGenerator<DataRecord<Required, Optional>> {
+  const [layout, text] = await open(path, fields, options);
+  yield* parseRecords(path, text, layout, fields) as AsyncGenerator<DataRecord<Required, Optional>>;
+}
+
+/** The texts of a corpus: the lines of plain text, as `readLines` cuts them, or the `text` of each record. */
+export async function* readCorpus(
+  path: string,
+  options: JobOptions & { column?: string } = {},
+): AsyncGenerator<string> {
+  const fields = { required: ['text'], columns: { text: options.column } };
+  const [layout, text] = await open(path, fields, options);
+  if (layout === 'text' && options.column === undefined) {
+    for await (const lines of splitCorpus(text)) for (const line of lines) if (line.trim() !== '') yield line;
+  } else {
+    for await (const { values } of parseRecords(path, text, layout, fields)) yield values.text;
+  }
+}
+
+async function open(path: string, fields: Fields, options?: JobOptions): Promise<[Layout, AsyncGenerator<string>]> {
+  const [head, text] = await peek(readText(path, options), (pieces) => pieces.join('').length >= HEAD_LENGTH);
+  return [layoutOf(path, head.join('').trimEnd().split('\n', HEAD_LINES), fields), text];
+}
+
+function layoutOf(path: string, lines: string[], fields: Fields): Layout {
+  const ending = /\.(\w+)(\.gz)?$/.exec(path.toLowerCase())?.[1] ?? '';
+  const first = lines.find((line) => line.trim() !== '');
+  if (first === undefined) return 'text';
+  if (['jsonl', 'ndjson', 'json'].includes(ending) || /^\s*(\[\s*)?\{\s*"[^"]*"\s*:/.test(first)) return 'json';
+  const header = findHeader(lines, fields);
+  const namedTable = ending === 'csv' || ending === 'tsv';
+  if (namedTable ? header.complete : looksLikeTable(lines, header)) return header;
+  if (first.search(LABELS) >= 0) return 'labelled';
+  const needsColumns = fields.required.length > 1 || fields.columns?.text !== undefined;
+  return namedTable || (needsColumns && header.names.length > 1) ? header : 'text';
+}
+
+async function* parseRecords(
+  path: string,
+  text: AsyncGenerator<string>,
+  layout: Layout,
+  fields: Fields,
+): AsyncGenerator<DataRecord> {
+  if (typeof layout === 'object') return yield* readTable(path, text, layout, fields);
+  const read = { text: plainReader, labelled: labelledReader, json: jsonReader }[layout](path, fields);
+  let line = 0;
+  const refuse = (): never => {
+    throw tooLong(path, line + 1);
+  };
+  for await (const lines of splitLines(text, MAX_RECORD_LENGTH, refuse)) {
+    for (const content of lines) {
+      line++;
+      if (content.trim() !== '') yield read(content, line);
+    }
+  }
+}
+
+function plainReader(path: string, fields: Fields): LineReader {
+  let makeRecord: ReturnType<typeof recordMaker> | undefined;
+  return (content, line) => {
+    if (fields.required.some((field) => field !== 'text')) {
+      const needed = `a header or keys that name ${fields.required.join(' and ')}`;
+      throw new WordwellError('invalid_data', `${displayName(path)} is plain text, but this needs ${needed}.`);
+    }
+    makeRecord ??= recordMaker(path, line, ['text'], fields);
+    return makeRecord([content.trim()], line);
+  };
+}
+
+function labelledReader(path: string, fields: Fields): LineReader {
+  const makeRecord = recordMaker(path, 1, ['text', 'label'], fields);
+  return (content, line) => {
+    const labels = Array.from(content.matchAll(LABELS), ([, label]) => label);
+    return { ...makeRecord([content.replace(LABELS, '').trim(), labels[0]], line), labels };
+  };
+}
+
+function jsonReader(path: string, fields: Fields): LineReader {
+  let names: string[] = [];
+  let makeRecord: ReturnType<typeof recordMaker> | undefined;
+  return (content, line) => {
+    const object = parseObject(content);
+    if (!object) {
+      const remedy = /^\s*\[/.test(content) ? "Convert a JSON array with jq -c '.[]'." : 'Each line must hold one.';
+      throw recordError(path, line, `this is not a whole JSON object. ${remedy}`);
+    }
+    const keys = Object.keys(object);
+    if (!makeRecord || keys.length !== names.length || keys.some((key, index) => key !== names[index])) {
+      names = keys;
+      makeRecord = recordMaker(path, line, names, fields);
+    }
+    return makeRecord(Object.values(object), line);
+  };
+}
+
+function parseObject(content: string): object | undefined {
+  try {
+    // Joining files leaves byte-order marks at the start of lines; trim() removes them.
+    return content.trimStart().startsWith('{') ? JSON.parse(content.trim()) : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,120 @@
+import { pipeline, type Readable } from 'node:stream';
+import { CsvError, type Options, parse } from 'csv-parse';
+import { parse as parseAll } from 'csv-parse/sync';
+import {
+  columnName,
+  type DataRecord,
+  type Fields,
+  foldName,
+  MAX_RECORD_LENGTH,
+  recordError,
+  recordMaker,
+  tooLong,
+} from './fields.js';
+
+const SEPARATORS = ['\t', ';', ',', '|'];
+/** A table of one column has no separator, and spreadsheets leave its commas unquoted. */
+const NO_SEPARATOR = '\x1f';
+const BAD_QUOTE = 'a quotation mark opens a cell and does not close it. Inside quotes, write a quotation mark twice.';
+
+export interface Header {
+  readonly line: number;
+  readonly separator: string;
+  readonly names: readonly string[];
+  /** Whether it has every required field. */
+  readonly complete: boolean;
+}
+
+const dialect = (delimiter: string): Options => ({
+  delimiter,
+  record_delimiter: '\n',
+  relax_column_count: true,
+  relax_quotes: true,
+  ltrim: true,
+  max_record_size: MAX_RECORD_LENGTH,
+});
+
+function cellsOf(line: string, options: Options): string[] {
+  try {
+    return parseAll(line, options)[0] ?? [];
+  } catch {
+    return [];
+  }
+}
+
+/** The line and separator that give most of the wanted names; whatever stands above that line is a title. */
+export function findHeader(lines: readonly string[], fields: Fields): Header {
+  const fold = (field: string): string => foldName(columnName(fields, field));
+  const required = fields.required.map(fold);
+  const wanted = [...required, ...(fields.optional ?? []).map(fold)];
+  let best = { score: -1, header: { line: 1, separator: NO_SEPARATOR, names: [] as string[], complete: false } };
+  for (const [index, line] of lines.entries()) {
+    for (const separator of [NO_SEPARATOR, ...SEPARATORS]) {
+      const names = cellsOf(line.slice(0, 100_000), dialect(separator)).map((name) => name.trim());
+      const folded = names.map(foldName);
+      const complete = required.every((name) => folded.includes(name));
+      const found = wanted.filter((name) => folded.includes(name)).length;
+      // With no name found, the first row of several cells is the one to show in the message.
+      const score = 1000 * Number(complete) + 10 * found + (found ? 0 : Math.min(names.filter(Boolean).length, 2));
+      if (score > best.score) best = { score, header: { line: index + 1, separator, names, complete } };
+    }
+  }
+  return best.header;
+}
+
+/** Whether the rows under a header line up with it, which a sentence that happens to hold ", text," does not. */
+export function looksLikeTable(lines: readonly string[], { line, separator, names, complete }: Header): boolean {
+  const rows = lines.slice(line).filter((row) => row.trim() !== '');
+  const aligned = rows.filter((row) => cellsOf(row, dialect(separator)).length === names.length);
+  return complete && names.length > 1 && aligned.length > rows.length / 2;
+}
+
+export async function* readTable(
+  path: string,
+  text: AsyncIterable<string>,
+  header: Header,
+  fields: Fields,
+): AsyncGenerator<DataRecord> {
+  const { names, separator } = header;
+  const makeRecord = recordMaker(path, header.line, names, fields);
+  const parser = parse({ ...dialect(separator), raw: true });
+  let line = header.line + 1;
+  const rows = pipeline(skipLines(text, header.line), parser, () => {}) as Readable;
+  try {
+    for await (const { record, raw } of rows as AsyncIterable<{ record: string[]; raw: string }>) {
+      const breaks = raw.trimEnd().includes('\n') ? record.join('').split('\n').length - 1 : 0;
+      // Stray quotes are put up with inside one line; across lines they would swallow whole rows.
+      if (breaks > 0 && cellsOf(raw, { ...dialect(separator), relax_quotes: false }).length === 0) {
+        throw recordError(path, line, BAD_QUOTE);
+      }
+      const cells = record.map((cell) => cell.trim());
+      const width = cells.findLastIndex(Boolean) + 1;
+      if (width > names.length) {
+        const remedy = `Put quotes around a text that holds ${JSON.stringify(separator)}.`;
+        throw recordError(path, line, `the row has ${width} cells and the header ${names.length}. ${remedy}`);
+      }
+      if (width > 0) yield makeRecord(cells, line);
+      line += 1 + breaks;
+    }
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    const start =
+      header.line +
+      Number(error.lines) -
+      String(error.raw ?? '')
+        .trimEnd()
+        .split('\n').length +
+      1;
+    throw error.code === 'CSV_MAX_RECORD_SIZE' ? tooLong(path, start) : recordError(path, start, BAD_QUOTE);
+  }
+}
+
+/** A title may hold a lone quotation mark, so the parser never sees it. */
+async function* skipLines(text: AsyncIterable<string>, count: number): AsyncGenerator<string> {
+  let left = count;
+  for await (const piece of text) {
+    let start = 0;
+    while (left > 0 && start < piece.length) if (piece[start++] === '\n') left--;
+    yield piece.slice(start);
+  }
+}
