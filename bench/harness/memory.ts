@@ -1,0 +1,38 @@
+import { readdirSync, readFileSync } from 'node:fs';
+
+/** A process can end between being listed and being read. */
+function readProc(path: string): string {
+  try {
+    return readFileSync(`/proc/${path}`, 'utf8');
+  } catch {
+    return '';
+  }
+}
+
+function field(text: string, name: string): number {
+  return Number(new RegExp(`^${name}:\\s+(\\d+)`, 'm').exec(text)?.[1] ?? 0);
+}
+
+/** A process and all its descendants, parents first. */
+export function processTree(pid: number): number[] {
+  const pids = readdirSync('/proc').map(Number).filter(Boolean);
+  const parents = pids.map((each) => field(readProc(`${each}/status`), 'PPid'));
+  const tree = [pid];
+  for (const parent of tree) tree.push(...pids.filter((_, at) => parents[at] === parent));
+  return tree;
+}
+
+function sumBytes(pid: number, file: string, names: string[]): number {
+  const texts = processTree(pid).map((each) => readProc(`${each}/${file}`));
+  return 1024 * texts.flatMap((text) => names.map((name) => field(text, name))).reduce((a, b) => a + b);
+}
+
+/** Memory of a process tree that the kernel cannot take back: all but the pages of mapped files. */
+export function privateBytes(pid: number): number {
+  return sumBytes(pid, 'status', ['RssAnon', 'RssShmem']);
+}
+
+/** Proportional set size of a process tree: mapped files included, and a page that several share counted once. */
+export function pssBytes(pid: number): number {
+  return sumBytes(pid, 'smaps_rollup', ['Pss']);
+}
