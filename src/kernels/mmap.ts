@@ -1,5 +1,5 @@
-import { readSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import { fstatSync, readSync } from 'node:fs';
+import { loadLibc } from './libc.js';
 import { PAGE_BYTES } from './wasm.js';
 
 const PROT_READ = 1;
@@ -14,39 +14,30 @@ export interface Mapping {
   release(): void;
 }
 
-interface Libc {
-  readonly koffi: typeof import('koffi');
-  mmap(address: bigint | 0, length: number, protection: number, flags: number, fd: number, offset: number): number;
-  munmap(address: number, length: number): number;
-}
-
-let libc: Libc | undefined;
-
-function loadLibc(): Libc {
-  const koffi: Libc['koffi'] = createRequire(import.meta.url)('koffi');
-  const self = koffi.load(null);
-  return {
-    koffi,
-    mmap: self.func('intptr_t mmap(intptr_t, size_t, int, int, int, int64_t)'),
-    munmap: self.func('int munmap(intptr_t, size_t)'),
-  };
-}
-
 /** Maps up to 4 GiB of a file, read-only. Where there is no mmap (Windows, some mounts), reads it instead. */
 export function mapFile(fd: number, position: number, length: number): Mapping {
-  if (process.platform !== 'win32' && length > PAGE_BYTES) {
-    libc ??= loadLibc();
+  const libc = length > PAGE_BYTES ? loadLibc() : undefined;
+  if (libc) {
     const { koffi, mmap, munmap } = libc;
     const lead = position % PAGE_BYTES;
     const address = mmap(0, lead + length, PROT_READ, MAP_SHARED, fd, position - lead);
     if (address !== MAP_FAILED) {
       const bytes = Buffer.from(koffi.view(BigInt(address), lead + length), lead, length);
-      return { bytes, release: () => munmap(address, lead + length) };
+      return { bytes, release: munmap.bind(undefined, address, lead + length) };
     }
   }
   const bytes = Buffer.allocUnsafeSlow(length);
   readFully(fd, position, bytes);
-  return { bytes, release: () => {} };
+  return { bytes, release: nothing };
+}
+
+const unreachable = new FinalizationRegistry<() => void>((release) => release());
+
+/** Maps a whole file for as long as any view of it is reachable. */
+export function mapWhileUsed(fd: number): Buffer {
+  const { bytes, release } = mapFile(fd, 0, fstatSync(fd).size);
+  unreachable.register(bytes.buffer, release);
+  return bytes;
 }
 
 /**
@@ -55,13 +46,15 @@ export function mapFile(fd: number, position: number, length: number): Mapping {
  */
 export function mapOver(target: ArrayBufferView, fd: number, position: number): void {
   const bytes = new Uint8Array(target.buffer, target.byteOffset, target.byteLength);
-  if (process.platform !== 'win32' && bytes.length >= PAGE_BYTES) {
-    libc ??= loadLibc();
+  const libc = bytes.length >= PAGE_BYTES ? loadLibc() : undefined;
+  if (libc) {
     const address = libc.koffi.address(bytes);
     if (libc.mmap(address, bytes.length, PROT_READ, MAP_SHARED | MAP_FIXED, fd, position) !== MAP_FAILED) return;
   }
   readFully(fd, position, bytes);
 }
+
+function nothing(): void {}
 
 function readFully(fd: number, position: number, into: Uint8Array): void {
   for (let done = 0; done < into.length; ) {

@@ -1,0 +1,124 @@
+import * as fs from 'node:fs';
+import { open } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { formatBytes, WordwellError } from '../errors.js';
+import type { JobOptions } from '../progress.js';
+import { tryLock } from './file-lock.js';
+import { isStore } from './stored-files.js';
+
+const WORKSPACE = /^\.(.+)\.partial$/;
+const LOCK = 'wordwell.lock';
+const LOCK_RETRY_MS = 100;
+
+export interface FolderOptions extends JobOptions {
+  /** Replace a store that is already there. Anything else is never replaced. */
+  readonly overwrite?: boolean;
+}
+
+/** Refuses a target early, before a long job that would end by writing to it. */
+export function checkTarget(target: string, { overwrite }: FolderOptions): void {
+  if (!fs.existsSync(target) || (overwrite && isStore(target))) return;
+  const remedy = isStore(target) ? 'or pass --force to replace it' : 'since it is not a store and will not be replaced';
+  throw new WordwellError('already_exists', `${target} already exists. Choose another name, ${remedy}.`);
+}
+
+/** Refuses a job whose output cannot fit on the disk that holds `folder`. */
+export function checkFreeSpace(folder: string, bytes: number): void {
+  const { bavail, bsize } = fs.statfsSync(folder);
+  if (bavail * bsize >= bytes) return;
+  const sizes = `about ${formatBytes(bytes)} is needed and ${formatBytes(bavail * bsize)} is free`;
+  throw new WordwellError('out_of_space', `Not enough disk space in ${folder}: ${sizes}.`);
+}
+
+/**
+ * Makes `target` appear whole or not at all. `fill` writes into a hidden workspace beside it, whose lock makes
+ * builders of one target take turns and tells a live workspace from one that a killed process left.
+ */
+export async function createFolder<Result>(
+  target: string,
+  options: FolderOptions,
+  fill: (folder: string) => Promise<Result>,
+): Promise<Result> {
+  const path = resolve(target);
+  fs.mkdirSync(dirname(path), { recursive: true });
+  sweepWorkspaces(dirname(path));
+  let lock = lockWorkspace(path);
+  while (lock === undefined) {
+    options.onProgress?.({ stage: 'Waiting for another process that is building this store', done: 0, total: 1 });
+    await sleep(LOCK_RETRY_MS, undefined, { signal: options.signal });
+    lock = lockWorkspace(path);
+  }
+  const built = join(workspaceOf(path), 'new');
+  try {
+    emptyWorkspace(path);
+    checkTarget(target, options);
+    fs.mkdirSync(built);
+    const result = await fill(built);
+    await Promise.all([...fs.readdirSync(built), '.'].map((name) => sync(join(built, name))));
+    options.signal?.throwIfAborted();
+    checkTarget(target, options);
+    if (fs.existsSync(path)) fs.renameSync(path, join(workspaceOf(path), 'old'));
+    fs.renameSync(built, path);
+    await sync(dirname(path));
+    return result;
+  } catch (error) {
+    if (!(error instanceof Error) || !/ENOSPC|EDQUOT|No space left/.test(error.message)) throw error;
+    throw new WordwellError('out_of_space', `The disk filled up while writing ${target}.`, { cause: error });
+  } finally {
+    removeWorkspace(path, lock);
+  }
+}
+
+/** Removes what killed builders left in a folder. */
+export function sweepWorkspaces(folder: string): void {
+  for (const name of fs.readdirSync(folder)) {
+    const target = WORKSPACE.exec(name)?.[1];
+    if (!target || !isOwnWorkspace(join(folder, name))) continue;
+    const lock = lockWorkspace(join(folder, target));
+    if (lock !== undefined) removeWorkspace(join(folder, target), lock);
+  }
+}
+
+const workspaceOf = (target: string): string => join(dirname(target), `.${basename(target)}.partial`);
+
+function isOwnWorkspace(path: string): boolean {
+  try {
+    fs.accessSync(path, fs.constants.W_OK);
+    const names = fs.readdirSync(path);
+    return names.length === 0 || names.includes(LOCK);
+  } catch {
+    return false; // A file, another user's, or removed by its owner just now.
+  }
+}
+
+function lockWorkspace(target: string): number | undefined {
+  fs.mkdirSync(workspaceOf(target), { recursive: true });
+  return tryLock(join(workspaceOf(target), LOCK));
+}
+
+function emptyWorkspace(target: string): void {
+  const old = join(workspaceOf(target), 'old');
+  const built = join(workspaceOf(target), 'new');
+  // Both are here only if a builder stopped between its two renames.
+  if (fs.existsSync(old) && fs.existsSync(built) && !fs.existsSync(target)) fs.renameSync(old, target);
+  for (const path of [old, built]) fs.rmSync(path, { recursive: true, force: true });
+}
+
+function removeWorkspace(target: string, lock: number): void {
+  emptyWorkspace(target);
+  fs.rmSync(join(workspaceOf(target), LOCK), { force: true });
+  fs.closeSync(lock);
+  try {
+    fs.rmdirSync(workspaceOf(target));
+  } catch {
+    // The next builder has moved in already, and will remove it.
+  }
+}
+
+async function sync(path: string): Promise<void> {
+  const isFolder = fs.statSync(path).isDirectory();
+  if (isFolder && process.platform === 'win32') return;
+  const file = await open(path, isFolder ? 'r' : 'r+');
+  await file.sync().finally(() => file.close());
+}
