@@ -16,7 +16,8 @@ export function composition({ buckets }: Store, match: Match, vector: Float32Arr
   const row = new Float32Array(vector.length);
   const ngrams = listNgrams(match.bytes, buckets);
   const projections = ngrams.map(({ bucket }) => (buckets.read(bucket, row) ? dot(row, vector) : undefined));
-  const rows = projections.filter((projection) => projection !== undefined).length + (match.rank >= 0 ? 1 : 0);
+  const rows =
+    projections.filter((projection) => buckets.sparse || projection !== undefined).length + (match.rank >= 0 ? 1 : 0);
   const whole = rows * dot(vector, vector);
   return ngrams.map((ngram, at) => ({ ...ngram, contribution: whole > 0 ? (projections[at] ?? 0) / whole : 0 }));
 }

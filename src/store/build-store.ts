@@ -100,6 +100,8 @@ function draftManifest(rows: ModelRows, words: DistinctWords, options: BuildOpti
       minn: subwords.minn,
       maxn: subwords.maxn,
       bucket: subwords.bucket,
+      sparse: subwords.sparse,
+      splitsEndOfSentence: subwords.splitsEndOfSentence,
       rows: subwords.kept?.length ?? subwords.bucket,
     },
     supervised: supervised && {

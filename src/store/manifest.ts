@@ -30,7 +30,16 @@ export const Manifest = z.object({
   encoding: z.enum(ENCODINGS),
   /** The sum of all words' counts in the full model: a count divided by this is the word's frequency. */
   tokens: z.number().positive(),
-  subwords: z.object({ minn: Count, maxn: Count, bucket: Count, rows: Count }).optional(),
+  subwords: z
+    .object({
+      minn: Count,
+      maxn: Count,
+      bucket: Count,
+      sparse: z.boolean().optional(),
+      splitsEndOfSentence: z.boolean().optional(),
+      rows: Count,
+    })
+    .optional(),
   supervised: z
     .object({
       loss: z.enum(['hs', 'ns', 'softmax', 'ova']),

@@ -64,14 +64,13 @@ export class Store {
     this.#words = new Table(files[FILES.words], join(folder, FILES.words));
     if (manifest.subwords && FILES.buckets in files) {
       const table = new Table(files[FILES.buckets], join(folder, FILES.buckets));
-      const { minn, maxn, bucket } = manifest.subwords;
       const read = (index: number, into: Float32Array): boolean => {
         const row = table.get(bucketKey(index));
         if (row) this.codec.decode(row, 0, into);
         return row !== undefined;
       };
       this.#bucketTable = table;
-      this.buckets = { minn, maxn, bucket, read };
+      this.buckets = { ...manifest.subwords, read };
     }
   }
 
@@ -166,14 +165,15 @@ export class Store {
   #subwordRows(): SubwordRows | undefined {
     const table = this.#bucketTable;
     if (!table || !this.manifest.subwords) return undefined;
-    const { minn, maxn, bucket, rows } = this.manifest.subwords;
-    const kept = rows < bucket ? Uint32Array.from(table.keys(), (key) => Buffer.from(key).readUInt32BE()) : undefined;
+    const { rows, ...settings } = this.manifest.subwords;
+    const kept =
+      rows < settings.bucket ? Uint32Array.from(table.keys(), (key) => Buffer.from(key).readUInt32BE()) : undefined;
     const row = (index: number): Uint8Array => {
       const bytes = table.get(bucketKey(index));
       if (!bytes) throw damaged(this.handle.folder, `bucket ${index} has no row`);
       return bytes.subarray(0, this.codec.rowBytes);
     };
-    return { minn, maxn, bucket, kept, row };
+    return { ...settings, kept, row };
   }
 
   #map(name: string): Buffer {

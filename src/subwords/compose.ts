@@ -11,5 +11,6 @@ export interface Buckets extends NgramSettings {
 export function addNgramRows(word: Uint8Array, buckets: Buckets, sum: RowSum): void {
   forEachNgram(word, buckets, (bucket) => {
     if (buckets.read(bucket, sum.row)) sum.add();
+    else if (buckets.sparse) sum.count++;
   });
 }

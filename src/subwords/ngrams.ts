@@ -4,6 +4,10 @@ export interface NgramSettings {
   /** 0 means no character n-grams, whatever `bucket` is. */
   readonly maxn: number;
   readonly bucket: number;
+  /** True if a bucket without a row is a row of zeros, which counts in a mean. Otherwise it was pruned, and does not. */
+  readonly sparse?: boolean;
+  /** Before 2017, fastText cut `</s>` into n-grams like any other word. */
+  readonly splitsEndOfSentence?: boolean;
 }
 
 export const END_OF_SENTENCE = Buffer.from('</s>');
@@ -31,10 +35,10 @@ export function hashBytes(bytes: Uint8Array, start = 0, end = bytes.length): num
  */
 export function forEachNgram(
   word: Uint8Array,
-  { minn, maxn, bucket }: NgramSettings,
+  { minn, maxn, bucket, splitsEndOfSentence }: NgramSettings,
   visit: (bucket: number, start: number, end: number) => void,
 ): void {
-  if (maxn === 0 || bucket === 0 || (word.length === 4 && END_OF_SENTENCE.equals(word))) return;
+  if (maxn === 0 || bucket === 0 || (word.length === 4 && !splitsEndOfSentence && END_OF_SENTENCE.equals(word))) return;
   const length = word.length + 2;
   const byteAt = (at: number): number => (at === 0 ? OPEN : at === length - 1 ? CLOSE : word[at - 1]);
   for (let start = 0; start < length; start++) {
