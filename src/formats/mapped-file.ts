@@ -27,6 +27,11 @@ export class MappedFile {
     this.size = fstatSync(fd).size;
   }
 
+  get fd(): number {
+    if (this.#fd === undefined) throw new Error(`${this.name} was read after it was closed.`);
+    return this.#fd;
+  }
+
   /** Bytes that lie within the file. They are not copied, and must not be touched after `close`. */
   view(position: number, length: number): Uint8Array {
     const index = Math.floor(position / WINDOW_BYTES);
@@ -57,9 +62,8 @@ export class MappedFile {
   }
 
   #map(index: number): Window {
-    if (this.#fd === undefined) throw new Error(`${this.name} was read after it was closed.`);
     const start = index * WINDOW_BYTES;
-    const mapping = mapFile(this.#fd, start, Math.min(WINDOW_BYTES + MAX_VIEW_BYTES, this.size - start));
+    const mapping = mapFile(this.fd, start, Math.min(WINDOW_BYTES + MAX_VIEW_BYTES, this.size - start));
     const window = { ...mapping, buffer: mapping.bytes.buffer, offset: mapping.bytes.byteOffset };
     this.#windows[index] = window;
     return window;

@@ -1,11 +1,10 @@
 import { formatCount, WordwellError } from '../../errors.js';
-import { RowSum } from '../../kernels/row-sum.js';
-import { addNgramRows, type Buckets } from '../../subwords/compose.js';
-import { bytesOf } from '../codecs/float32.js';
+import type { NgramSettings } from '../../subwords/ngrams.js';
 import { FileCursor } from '../file-cursor.js';
 import type { MappedFile } from '../mapped-file.js';
-import { MAX_DIMENSIONS, type ModelRows, type SubwordRows, type Supervised } from '../model-rows.js';
+import { MAX_DIMENSIONS, type ModelRows, type Supervised } from '../model-rows.js';
 import type { Vocabulary } from '../vocabulary.js';
+import { Composer } from './composer.js';
 import { ARG_NAMES, type Args, LOSSES, MODELS, VERSION } from './layout.js';
 import { type Dictionary, readDictionary } from './read-dictionary.js';
 import { type Matrix, readMatrix } from './read-matrix.js';
@@ -22,6 +21,8 @@ const ARG_RANGES: Partial<Record<keyof Args, [min: number, max?: number]>> = {
   minn: [0],
   maxn: [0, MAX_NGRAM],
 };
+
+type InputRows = Pick<ModelRows, 'wordRow' | 'subwords'>;
 
 /** Reads a .bin or .ftz file. Those from before May 2017 are `headerless`: no signature, pruning or quantising. */
 export function readFastText(file: MappedFile, headerless: boolean): ModelRows {
@@ -41,6 +42,7 @@ export function readFastText(file: MappedFile, headerless: boolean): ModelRows {
   if (quantized && !isSupervised) throw file.malformed('it is quantised, which only a supervised model can be');
   if (slots && !quantized) throw file.malformed('it is pruned, which only a quantised model can be');
   const input = readMatrix(cursor, vocabulary.size + (slots?.size ?? args.bucket), args.dim, quantized);
+  const inputEnd = cursor.position;
 
   cursor.part = 'output matrix';
   const quantizedOutput = !headerless && cursor.flag() && quantized;
@@ -51,15 +53,20 @@ export function readFastText(file: MappedFile, headerless: boolean): ModelRows {
     throw file.malformed(`the model ends at byte ${formatCount(cursor.position)} of ${formatCount(file.size)}`);
   }
 
-  const hashes = args.bucket > 0 && (args.maxn > 0 || (isSupervised && args.wordNgrams > 1));
-  const subwords = hashes ? subwordRows(input, args, dictionary) : undefined;
+  const { minn, maxn, bucket } = args;
+  const ngrams = { minn, maxn, bucket, splitsEndOfSentence: headerless || undefined };
+  let rows: InputRows = { wordRow: input.row };
+  if (isSupervised && bucket > 0 && (maxn > 0 || args.wordNgrams > 1)) rows = rawRows(input, ngrams, dictionary);
+  if (!isSupervised && bucket > 0 && maxn > 0) {
+    const composer = new Composer(file, inputEnd - bucket * input.codec.rowBytes, args.dim, ngrams);
+    rows = finishedRows(input, composer, ngrams, vocabulary);
+  }
   return {
     dimensions: args.dim,
     vocabulary,
     counts,
     codec: input.codec,
-    wordRow: subwords && !isSupervised ? composer(input, vocabulary, subwords, args.dim) : input.row,
-    subwords,
+    ...rows,
     supervised,
     facts: {
       format: headerless ? 'fasttext-headerless' : 'fasttext',
@@ -95,31 +102,16 @@ function readSupervised(cursor: FileCursor, args: Args, dictionary: Dictionary, 
   return { loss: LOSSES[loss - 1], wordNgrams, labels, labelCounts, output };
 }
 
-function subwordRows(input: Matrix, { minn, maxn, bucket }: Args, { vocabulary, slots }: Dictionary): SubwordRows {
-  const words = vocabulary.size;
-  if (!slots) return { minn, maxn, bucket, row: (index) => input.row(words + index) };
-  const kept = Uint32Array.from(slots.keys()).sort();
-  return { minn, maxn, bucket, kept, row: (index) => input.row(words + (slots.get(index) as number)) };
+/** Prediction averages raw rows, so a classifier keeps them as they are. */
+function rawRows(input: Matrix, settings: NgramSettings, { vocabulary, slots }: Dictionary): InputRows {
+  const kept = slots && Uint32Array.from(slots.keys()).sort();
+  const row = (bucket: number): Uint8Array => input.row(vocabulary.size + (slots?.get(bucket) ?? bucket));
+  return { wordRow: input.row, subwords: { ...settings, kept, row } };
 }
 
-/** A word's vector is the mean of its own row and those of its n-grams. */
-function composer(input: Matrix, vocabulary: Vocabulary, subwords: SubwordRows, dimensions: number): Matrix['row'] {
-  const sum = new RowSum(dimensions);
-  const row = bytesOf(sum.row);
-  const mean = bytesOf(sum.mean());
-  const buckets: Buckets = {
-    ...subwords,
-    read(bucket: number): boolean {
-      row.set(subwords.row(bucket));
-      return true;
-    },
-  };
-  return (rank) => {
-    sum.reset();
-    row.set(input.row(rank));
-    sum.add();
-    addNgramRows(vocabulary.word(rank), buckets, sum);
-    sum.mean();
-    return mean;
+function finishedRows(input: Matrix, composer: Composer, settings: NgramSettings, vocabulary: Vocabulary): InputRows {
+  return {
+    wordRow: (rank) => composer.compose(vocabulary.word(rank), input.row(rank)),
+    subwords: { ...settings, row: (bucket) => composer.bucketRow(bucket) },
   };
 }

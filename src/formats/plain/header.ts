@@ -34,7 +34,7 @@ export function checkDimensions(file: MappedFile, dimensions: number): void {
 export function checkRowCount(file: MappedFile, { count }: Header, found: number, endsCleanly: boolean): string[] {
   const [claimed, held] = [formatCount(count), formatCount(found)];
   if (found > count) {
-    throw file.malformed(`its header counts ${claimed} rows, but it holds ${held}`, 'Correct the first line.');
+    throw file.malformed(`it holds ${held} rows, but its header counts ${claimed}`, 'Correct the first line.');
   }
   if (count === 0) throw file.malformed('it holds no vectors');
   if (found === count) return [];

@@ -6,15 +6,7 @@ import { MAX_VIEW_BYTES, type MappedFile } from '../mapped-file.js';
 import type { ModelRows } from '../model-rows.js';
 import { checkDimensions, checkRowCount, type Header, LF, textStart } from './header.js';
 import { RowIndex, scanRows } from './row-index.js';
-import {
-  countValues,
-  endsInValue,
-  fieldStart,
-  isSeparator,
-  looksCutShort,
-  trimmedLength,
-  wordEnd,
-} from './text-line.js';
+import { fieldStart, holdsValues, isSeparator, looksCutShort, trimmedLength, wordEnd } from './text-line.js';
 
 const REMEDY = 'Correct or remove that line.';
 
@@ -35,9 +27,9 @@ export async function readTextVectors(
   let endsCleanly = true;
 
   const ragged = (position: number, line: Buffer): Error => {
-    const found = `${lineAt(file, position)} has ${formatCount(countValues(line.toString()))} numbers after its word`;
-    const expected = `${header ? 'the header says' : 'the first row has'} ${formatCount(dimensions)}`;
-    return file.malformed(`${found}, but ${expected}: ${quote(line.toString())}`, REMEDY);
+    const found = `${lineAt(file, position)} has ${formatCount(parser.countFields(line) - 1)}`;
+    const expected = `${header ? 'the header gives' : 'the first row has'} ${formatCount(dimensions)} values a word`;
+    return file.malformed(`${expected}, but ${found}: ${quote(line.toString())}`, REMEDY);
   };
 
   const readRow = (position: number): number => {
@@ -59,7 +51,7 @@ export async function readTextVectors(
     if (tooFew) throw ragged(position, line);
     const valuesAt = fieldStart(line, wordFields);
     const end = wordEnd(line, valuesAt);
-    if (wordFields > 1 && endsInValue(line, end, valuesAt)) throw ragged(position, line);
+    if (wordFields > 1 && holdsValues(line, end, valuesAt)) throw ragged(position, line);
     index.add(line, 0, end, position + valuesAt, wordFields > 1 || (end > 0 && isSeparator(line[0])));
     lengths.push(line.length - valuesAt);
     endsCleanly = lineBreak >= 0;

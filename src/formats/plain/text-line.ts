@@ -44,15 +44,16 @@ export function wordEnd(line: Buffer, valuesAt: number): number {
 }
 
 /**
- * Whether what seems a word of several fields is a word and one value too many. `route 66` passes as a word when
- * another separator than the values' joins it, or when it ends in a whole number and no value is written as one.
+ * Whether what seems a word of several fields has swallowed values: the row is too long, or two rows ran together.
+ * `route 66` passes as a word when another separator than the values' joins it, or when it ends in a whole number
+ * and no value is written as one.
  */
-export function endsInValue(line: Buffer, end: number, valuesAt: number): boolean {
-  const word = line.toString('latin1', 0, end);
-  const last = fieldsOf(word).at(-1) ?? '';
-  if (!isValue(last) || line[end - last.length - 1] !== line[valuesAt - 1]) return false;
-  const isWhole = (field: string): boolean => /^\d+$/.test(field);
-  return !isWhole(last) || Number(last) === 0 || fieldsOf(line.toString('latin1', valuesAt)).some(isWhole);
+export function holdsValues(line: Buffer, end: number, valuesAt: number): boolean {
+  const [, ...rest] = line.toString('latin1', 0, end).split(String.fromCharCode(line[valuesAt - 1]));
+  const values = fieldsOf(line.toString('latin1', valuesAt));
+  if (rest.filter(isValue).length >= Math.min(values.length, 3)) return true;
+  const last = rest.at(-1) ?? '';
+  return isValue(last) && (!/^[1-9]\d*$/.test(last) || values.some((value) => /^-?[1-9]\d*$/.test(value)));
 }
 
 /** Whether the last number of a file that lacks its final line break has lost digits. */
