@@ -6,6 +6,8 @@ const SOURCES = 'src/kernels/assembly';
 const OUTPUT = 'dist/kernels';
 
 const FLAGS = '-O3 --noAssert --runtime stub --use abort= --importMemory --noExportMemory --enable simd,relaxed-simd';
+// 112: helpers export functions on v128, which JavaScript never calls. 201: only 32-bit addresses are built.
+const QUIET = '--disableWarning 112 --disableWarning 201';
 // Typed arrays copy slowly to and from shared memory, so only kernels named *.threads.ts get it.
 const THREAD_FLAGS = '--enable threads --sharedMemory --maximumMemory 65536';
 
@@ -22,7 +24,7 @@ for (const entry of entries) {
   const source = join(SOURCES, entry);
   const output = join(OUTPUT, entry.replace(/\.ts$/, '.wasm'));
   if (changedAt(output) > Math.max(changedAt(source), helpersChangedAt)) continue;
-  const flags = entry.endsWith('.threads.ts') ? `${FLAGS} ${THREAD_FLAGS}` : FLAGS;
+  const flags = entry.endsWith('.threads.ts') ? `${FLAGS} ${QUIET} ${THREAD_FLAGS}` : `${FLAGS} ${QUIET}`;
   const { main } = await import('assemblyscript/asc');
   const { error } = await main([source, '-o', output, ...flags.split(' ')], { stderr: process.stderr });
   if (error) process.exit(1);

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 
 const FLOORS: string[][] = [
-  ['kernels', 'text', 'subwords', 'errors', 'progress'],
+  ['kernels', 'text', 'subwords', 'errors', 'progress', 'version'],
   ['formats'],
   ['store', 'neighbors'],
   ['model'],

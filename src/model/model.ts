@@ -49,9 +49,13 @@ export class Model {
   /** The same, but a miss is an `unknown_word` error. */
   require(word: Word, into: Float32Array, options?: MatchOptions): Match {
     const match = this.lookup(word, into, options);
-    if (match) return match;
+    if (!match) throw this.unknownWord(word);
+    return match;
+  }
+
+  unknownWord(word: Word): WordwellError {
     const reason = this.store.buckets?.maxn ? 'none of its n-grams has a vector' : 'the model has no n-grams';
-    throw new WordwellError('unknown_word', `${quote(shown(word))} is not in ${this.name}, and ${reason}.`);
+    return new WordwellError('unknown_word', `${quote(shown(word))} is not in ${this.name}, and ${reason}.`);
   }
 
   vector(word: Word, options?: MatchOptions): WordVector {

@@ -1,0 +1,42 @@
+import { basename } from 'node:path';
+import { WordwellError } from '../errors.js';
+import { modelName } from '../formats/model-name.js';
+import type { ModelRows } from '../formats/model-rows.js';
+import { openModelFile } from '../formats/open-model-file.js';
+import { checkTarget, createFolder, type FolderOptions } from '../store/atomic-folder.js';
+import { writeStore } from '../store/build-store.js';
+import type { Manifest } from '../store/manifest.js';
+import { languageCode, languageOfName } from '../text/language.js';
+import { stampOf } from './cache.js';
+import { requirePath } from './sources.js';
+
+export interface ImportOptions extends FolderOptions {
+  /** A code such as `tr`. By default it comes from the file's name or its vocabulary. */
+  readonly language?: string;
+  /** Keep only this many of the most frequent words. */
+  readonly limit?: number;
+  /** Which file to read from a zip that holds several models. */
+  readonly member?: string;
+  /** Fit n-gram rows to a model that has none, so that unknown words get a vector too. */
+  readonly learnSubwords?: boolean;
+}
+
+/** Builds a store from a fastText, word2vec or GloVe file. */
+export async function importModel(file: string, target: string, options: ImportOptions = {}): Promise<Manifest> {
+  requirePath(file);
+  checkTarget(target, options);
+  const language = options.language ? languageCode(options.language) : languageOfName(modelName(file));
+  return createFolder(target, options, async (folder) => {
+    const stamp = stampOf(file);
+    // Unpacked beside the store, since the temporary folder is often small or held in memory.
+    const source = await openModelFile(file, { ...options, scratchDir: folder });
+    try {
+      const rows: ModelRows = { ...source, facts: { ...source.facts, language } };
+      const manifest = await writeStore(rows, folder, { ...options, source: basename(file) });
+      if (stampOf(file) === stamp) return manifest;
+      throw new WordwellError('malformed_file', `${file} changed while it was read. Import it once it is complete.`);
+    } finally {
+      source.close();
+    }
+  });
+}

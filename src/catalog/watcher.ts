@@ -1,0 +1,181 @@
+import { resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Logger } from 'pino';
+import { errorData, WordwellError } from '../errors.js';
+import type { Progress } from '../progress.js';
+import { removeCached } from './cache.js';
+import { importInChild } from './import-in-child.js';
+import { folderFor } from './open-model.js';
+import type { Plan, PlannedModel } from './plan.js';
+import { openServed } from './served.js';
+import { requirePath, type Source, sourcesAt } from './sources.js';
+
+const PROGRESS_EVERY_MS = 250;
+/** A fault may pass without the file changing: a store's last file arrives, or the disk gets room. */
+const FIRST_RETRY_SCANS = 2;
+
+export interface WatchOptions {
+  readonly cacheDir: string;
+  /** Check every byte of a model before serving it, which leaves it in the page cache. */
+  readonly warm: boolean;
+  readonly log: Logger;
+  readonly signal: AbortSignal;
+  onPlan(plan: Plan): void;
+}
+
+interface Problem {
+  readonly stamp: string;
+  readonly detail: string;
+  readonly tries: number;
+  readonly retryAt: number;
+}
+
+/**
+ * Keeps a plan in step with files and folders. It polls, since change events are lost on network mounts and miss
+ * Kubernetes's swapped links, and acts only on what two scans in a row agree on, so a file being copied is left alone.
+ */
+export class Watcher {
+  readonly #models = new Map<string, PlannedModel & { readonly cached: boolean }>();
+  readonly #problems = new Map<string, Problem>();
+  #lastScan: Map<string, Source[]>;
+  #scans = 0;
+  #complete = false;
+
+  /** Throws if a path is missing or holds no model, or if two models have one name. */
+  constructor(
+    readonly paths: readonly string[],
+    readonly options: WatchOptions,
+  ) {
+    for (const path of paths) {
+      requirePath(path);
+      if (sourcesAt(path).length > 0) continue;
+      throw new WordwellError('not_found', `${path} holds no store and no .bin, .ftz, .vec, .txt, .gz or .zip file.`);
+    }
+    this.#lastScan = this.#scan();
+    for (const sources of this.#lastScan.values()) onlySource(sources);
+  }
+
+  /** The names of the models on disk. */
+  get names(): string[] {
+    return [...this.#lastScan.keys()];
+  }
+
+  /** Loads what is there. One bad file in a folder is reported; a bad named file, or no model at all, is an error. */
+  async start(): Promise<void> {
+    let firstError: unknown;
+    const sources = [...this.#lastScan.values()].map(onlySource);
+    // Stores first: they can answer while files are imported.
+    for (const source of sources.sort((a, b) => Number(a.isFile) - Number(b.isFile))) {
+      await this.#load(source).catch((error: unknown) => {
+        if (this.paths.includes(source.path) || this.options.signal.aborted) throw error;
+        firstError ??= error;
+        this.#report(source.name, source.stamp, error);
+      });
+    }
+    if (this.#models.size === 0) throw firstError;
+    this.#complete = true;
+    this.#publish();
+  }
+
+  /** Follows changes until the signal aborts. */
+  async follow(seconds: number): Promise<void> {
+    const { signal, log } = this.options;
+    while (!signal.aborted) {
+      await sleep(seconds * 1000, undefined, { signal })
+        .then(() => this.check())
+        .catch((error: unknown) => signal.aborted || log.warn(errorData(error), 'Could not look for changed models'));
+    }
+  }
+
+  async check(): Promise<void> {
+    const [before, now] = [this.#lastScan, this.#scan()];
+    this.#lastScan = now;
+    this.#scans++;
+    for (const name of new Set([...this.#models.keys(), ...this.#problems.keys()])) {
+      if (!before.has(name) && !now.has(name)) this.#remove(name);
+    }
+    for (const [name, sources] of now) {
+      const stamp = stampsOf(sources);
+      const problem = this.#problems.get(name);
+      if (stamp !== stampsOf(before.get(name) ?? [])) continue;
+      if (
+        problem ? problem.stamp === stamp && this.#scans < problem.retryAt : this.#models.get(name)?.stamp === stamp
+      ) {
+        continue;
+      }
+      try {
+        await this.#load(onlySource(sources));
+      } catch (error) {
+        this.options.signal.throwIfAborted();
+        this.#report(name, stamp, error);
+      }
+    }
+  }
+
+  #scan(): Map<string, Source[]> {
+    const byName = new Map<string, Source[]>();
+    const byPath = new Map(this.paths.flatMap(sourcesAt).map((source) => [resolve(source.path), source]));
+    for (const source of byPath.values()) byName.set(source.name, [...(byName.get(source.name) ?? []), source]);
+    return byName;
+  }
+
+  async #load(source: Source): Promise<void> {
+    const { name, path, stamp, isFile } = source;
+    const { cacheDir, warm, log, signal } = this.options;
+    let publishedAt = Number.NEGATIVE_INFINITY;
+    const onProgress = (progress: Progress): void => {
+      if (performance.now() - publishedAt < PROGRESS_EVERY_MS) return;
+      publishedAt = performance.now();
+      this.#publish({ ...progress, model: name });
+    };
+    const folder = await folderFor(source, { cacheDir, signal, onProgress }, (...job) => {
+      log.info({ model: name, path }, 'Importing; later starts use the cache');
+      return importInChild(...job);
+    });
+    // Opened here first, so that no worker is told to serve what cannot be opened.
+    const served = await openServed(folder, name);
+    try {
+      if (warm) await served.verify({ signal, onProgress });
+    } finally {
+      await served.close();
+    }
+    this.#models.set(name, { name, folder, stamp, cached: isFile });
+    this.#problems.delete(name);
+    log.info({ model: name, fingerprint: served.fingerprint, path }, 'Serving a model');
+    this.#publish();
+  }
+
+  #remove(name: string): void {
+    const model = this.#models.get(name);
+    this.#models.delete(name);
+    this.#problems.delete(name);
+    this.#publish();
+    if (model?.cached) removeCached(model.folder);
+    if (model) this.options.log.info({ model: name }, 'Removed a model');
+  }
+
+  #report(name: string, stamp: string, error: unknown): void {
+    const { code, message: detail } = errorData(error);
+    const last = this.#problems.get(name);
+    const tries = last?.stamp === stamp ? last.tries + 1 : 1;
+    const permanent = ['unknown_format', 'truncated_file', 'malformed_file'].includes(code);
+    const retryAt = permanent ? Number.POSITIVE_INFINITY : this.#scans + FIRST_RETRY_SCANS ** tries;
+    this.#problems.set(name, { stamp, detail, tries, retryAt });
+    const outcome = this.#models.has(name) ? 'The previous version is still served' : 'A model cannot be served';
+    if (detail !== last?.detail) this.options.log.error({ model: name, code, detail }, outcome);
+    this.#publish();
+  }
+
+  #publish(importing?: Plan['importing']): void {
+    const problems = [...this.#problems].map(([model, { detail }]) => ({ model, detail }));
+    this.options.onPlan({ complete: this.#complete, models: [...this.#models.values()], importing, problems });
+  }
+}
+
+const stampsOf = (sources: readonly Source[]): string => sources.map(({ stamp }) => stamp).join('\n');
+
+function onlySource([first, second]: readonly Source[]): Source {
+  if (!second) return first;
+  const both = `${first.path} and ${second.path} would both be the model ${first.name}`;
+  throw new WordwellError('already_exists', `${both}. Rename or remove one of them.`);
+}
