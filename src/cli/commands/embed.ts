@@ -1,0 +1,3 @@
+import type { Command } from 'commander';
+
+export function addEmbedCommand(_program: Command): void {}

@@ -1,0 +1,45 @@
+import type { Command } from 'commander';
+import type { MatchOptions } from '../../model/match.js';
+import { cacheDirOption, ignoreCaseOption, jsonOption, modelArgument, verbatimOption } from '../options.js';
+import { printable, printJson } from '../print.js';
+import { type ModelFlags, withModel } from '../with-model.js';
+
+type Flags = ModelFlags & MatchOptions;
+
+function wordCommand(program: Command, name: string, description: string): Command {
+  const command = program.command(name).description(description).addArgument(modelArgument());
+  for (const option of [verbatimOption, ignoreCaseOption, jsonOption, cacheDirOption]) command.addOption(option());
+  return command;
+}
+
+export function addVectorCommand(program: Command): void {
+  wordCommand(program, 'vector', 'print the vectors of words, known or not')
+    .argument('<words...>')
+    .action(async (path: string, words: string[], flags: Flags) => {
+      const { floatsText } = await import('../../kernels/float-printer.js');
+      await withModel('words', path, flags, (model) => {
+        if (!flags.json) {
+          const found = words.map((word) => model.vector(word, flags));
+          for (const { word, vector } of found) console.log(`${printable(word)} ${floatsText(vector, ' ')}`);
+          return;
+        }
+        const results = model
+          .vectors(words, flags)
+          .map(({ vector, ...rest }) => ({ ...rest, vector: vector && JSON.parse(`[${floatsText(vector, ',')}]`) }));
+        printJson({ model: model.name, dimensions: model.dimensions, results });
+      });
+    });
+}
+
+export function addSimilarityCommand(program: Command): void {
+  wordCommand(program, 'similarity', 'print the cosine similarity of two words')
+    .argument('<a>')
+    .argument('<b>')
+    .action((path: string, a: string, b: string, flags: Flags) =>
+      withModel('words', path, flags, (model) => {
+        const similarity = model.similarity(a, b, flags);
+        if (flags.json) printJson({ model: model.name, similarity });
+        else console.log(similarity.toFixed(6));
+      }),
+    );
+}

@@ -1,0 +1,62 @@
+import { createRequire } from 'node:module';
+import { constants } from 'node:os';
+import type { SingleBar } from 'cli-progress';
+import type { JobOptions, Progress } from '../progress.js';
+
+const LOG_EVERY_MS = 5000;
+
+let received: 'SIGINT' | 'SIGTERM' | undefined;
+
+/** The shell's status for the signal that stopped the command, if one did. */
+export function exitStatusOfSignal(): number | undefined {
+  return received && 128 + constants.signals[received];
+}
+
+/** Runs work that Ctrl-C or SIGTERM asks to stop, so that it can clean up. A second signal ends the process. */
+export async function untilSignal<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+  const abort = new AbortController();
+  const stop = (signal: 'SIGINT' | 'SIGTERM'): void => {
+    if (received) process.exit(exitStatusOfSignal());
+    received = signal;
+    abort.abort();
+  };
+  process.on('SIGINT', stop).on('SIGTERM', stop);
+  try {
+    return await work(abort.signal);
+  } finally {
+    process.off('SIGINT', stop).off('SIGTERM', stop);
+  }
+}
+
+/** Runs a long job with its progress on standard error: a bar in a terminal, else a line every few seconds. */
+export async function runJob<Result>(work: (job: Required<JobOptions>) => Promise<Result>): Promise<Result> {
+  const quietUntil = performance.now() + (process.stderr.isTTY ? 200 : LOG_EVERY_MS);
+  let bar: SingleBar | undefined;
+  let shownStage: string | undefined;
+  function onProgress({ stage, done, total, note = '' }: Progress): void {
+    if (performance.now() < quietUntil) return;
+    bar ??= createBar();
+    if (stage !== shownStage) bar.start(total, done, { stage, note });
+    shownStage = stage;
+    bar.setTotal(total);
+    bar.update(done, { note });
+  }
+  try {
+    return await untilSignal((signal) => work({ signal, onProgress }));
+  } finally {
+    bar?.stop();
+  }
+}
+
+function createBar(): SingleBar {
+  const progress: typeof import('cli-progress') = createRequire(import.meta.url)('cli-progress');
+  const options = {
+    format: '{stage} {bar} {percentage}%, {eta_formatted} left  {note}',
+    barsize: 24,
+    etaBuffer: 100,
+    clearOnComplete: process.stderr.isTTY,
+    noTTYOutput: true,
+    notTTYSchedule: LOG_EVERY_MS,
+  };
+  return new progress.SingleBar(options, progress.Presets.shades_classic);
+}

@@ -1,0 +1,81 @@
+import type { FastifyInstance } from 'fastify';
+import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
+import type { Catalog } from '../catalog/catalog.js';
+import type { Queue } from './queue.js';
+
+const LATENCY_BUCKETS = [0.0001, 0.00025, 0.001, 0.0025, 0.01, 0.025, 0.1, 0.25, 1, 2.5, 10];
+
+/** How many words were known, composed from n-grams, or missed. */
+export type WordCounts = Record<'vocabulary' | 'subwords' | 'none', number>;
+
+/** One worker's Prometheus metrics. Labels are routes, statuses and model names, never a user's words. */
+export class Metrics {
+  readonly registry = new Registry();
+  /** Gives the text for `/metrics`. With several workers it is replaced by one that sums them. */
+  scrape = (): Promise<string> => this.registry.metrics();
+  readonly #words = new Map<string, WordCounts>();
+
+  constructor(catalog: Catalog, queue: Queue) {
+    const registers = [this.registry];
+    const words = new Counter({
+      name: 'wordwell_words_total',
+      help: 'Words looked up, by where their vector came from',
+      labelNames: ['model', 'source'],
+      registers,
+      collect: (): void => {
+        for (const [model, counts] of this.#words) {
+          for (const [source, count] of Object.entries(counts)) words.inc({ model, source }, count);
+          Object.assign(counts, { vocabulary: 0, subwords: 0, none: 0 });
+        }
+      },
+    });
+    const gauge = (name: string, help: string, read: () => number): void => {
+      const metric: Gauge = new Gauge({ name, help, registers, collect: () => metric.set(read()) });
+    };
+    gauge('wordwell_queue_depth', 'Long requests in progress', () => queue.depth);
+    gauge('wordwell_queue_bytes', 'Bytes of bodies and replies in progress', () => queue.bytes);
+    const models: Gauge = new Gauge({
+      name: 'wordwell_model_workers',
+      help: 'Workers serving each version of each model',
+      labelNames: ['model', 'fingerprint'],
+      registers,
+      collect(): void {
+        models.reset();
+        for (const { name, fingerprint } of catalog.models) models.set({ model: name, fingerprint }, 1);
+      },
+    });
+  }
+
+  /** Plain counters to add to: a labelled increment for every word would cost more than its lookup. */
+  wordsOf(model: string): WordCounts {
+    let counts = this.#words.get(model);
+    if (!counts) {
+      counts = { vocabulary: 0, subwords: 0, none: 0 };
+      this.#words.set(model, counts);
+    }
+    return counts;
+  }
+
+  /** Adds memory, CPU and event-loop figures. They watch the whole process, so only a server asks for them. */
+  watchProcess(): void {
+    collectDefaultMetrics({ register: this.registry });
+  }
+
+  /** Times every request, and logs it at the debug level. */
+  observe(app: FastifyInstance): void {
+    const latency = new Histogram({
+      name: 'wordwell_request_duration_seconds',
+      help: 'Time from a request to its reply',
+      labelNames: ['method', 'route', 'status'],
+      buckets: LATENCY_BUCKETS,
+      registers: [this.registry],
+    });
+    const logsRequests = app.log.level === 'debug';
+    app.addHook('onResponse', ({ method, routeOptions }, { statusCode: status, elapsedTime }, done) => {
+      const labels = { method, route: routeOptions.url ?? 'unknown', status };
+      latency.observe(labels, elapsedTime / 1000);
+      if (logsRequests) app.log.debug({ ...labels, milliseconds: elapsedTime }, 'Answered a request');
+      done();
+    });
+  }
+}

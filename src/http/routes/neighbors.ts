@@ -1,0 +1,3 @@
+import type { Routes } from '../context.js';
+
+export const neighborRoutes: Routes = async () => {};

@@ -1,0 +1,62 @@
+import type { AddressInfo } from 'node:net';
+import type { Logger } from 'pino';
+import { Catalog } from '../catalog/catalog.js';
+import type { Plan } from '../catalog/plan.js';
+import { errorData, WordwellError } from '../errors.js';
+import { buildApp } from './app.js';
+import type { Metrics } from './metrics.js';
+import type { WorkerSettings } from './settings.js';
+
+const IDLE_CHECK_MS = 100;
+
+/** One listening process, or several behind one port. */
+export interface Listener {
+  readonly port: number;
+  /** Resolves once the plan is being served. */
+  apply(plan: Plan): Promise<void>;
+  /** Stops listening and lets requests in flight finish. */
+  close(): Promise<void>;
+}
+
+/** Listens in this process. A first plan is applied before the port opens, so a new worker never answers 503. */
+export async function startWorker(
+  settings: WorkerSettings,
+  log: Logger,
+  firstPlan?: Plan,
+): Promise<Listener & { metrics: Metrics }> {
+  const catalog = new Catalog(settings);
+  const apply = (plan: Plan): Promise<void> =>
+    catalog.apply(plan).catch((error: unknown) => log.error(errorData(error), 'Could not open a model'));
+  const { app, metrics } = await buildApp(catalog, settings, log);
+  metrics.watchProcess();
+  if (firstPlan) await apply(firstPlan);
+
+  const { host, port } = settings;
+  await app.ready();
+  // Fastify would log its address once for each worker and interface.
+  const level = log.level;
+  log.level = 'silent';
+  await app
+    .listen({ host, port })
+    .catch((cause: NodeJS.ErrnoException) => {
+      const reason = cause.code === 'EADDRINUSE' ? 'the port is in use' : cause.code;
+      throw new WordwellError(
+        'invalid_request',
+        `Cannot listen on ${host}:${port}: ${reason}. Check --host and --port.`,
+      );
+    })
+    .finally(() => {
+      log.level = level;
+    });
+
+  async function close(): Promise<void> {
+    // Fastify waits for a keep-alive connection whose request was in flight, even once that is answered.
+    const idle = setInterval(() => app.server.closeIdleConnections(), IDLE_CHECK_MS);
+    const deadline = setTimeout(() => app.server.closeAllConnections(), settings.drainTimeout * 1000);
+    await app.close();
+    clearInterval(idle);
+    clearTimeout(deadline);
+    await catalog.close();
+  }
+  return { port: (app.server.address() as AddressInfo).port, apply, close, metrics };
+}
