@@ -16,3 +16,7 @@ export function titleCase(text: string, language: string | undefined): string {
     first === 'i' && hasDotlessI(language) ? 'İ' : first.toUpperCase(),
   );
 }
+
+export function upperCase(text: string, language: string | undefined): string {
+  return (hasDotlessI(language) ? text.replaceAll('i', 'İ') : text).toUpperCase();
+}
