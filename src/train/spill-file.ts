@@ -1,0 +1,48 @@
+import { randomUUID } from 'node:crypto';
+import { closeSync, openSync, readSync, unlinkSync, writeSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { formatBytes, WordwellError } from '../errors.js';
+import { bytesOf } from '../formats/codecs/float32.js';
+
+/** A temporary file that loses its name as soon as it is open, so that not even a kill can leave it behind. */
+export class SpillFile {
+  /** Valid in every thread of the process. */
+  readonly fd: number;
+  /** Where the next `append` goes. Lowering it writes over what is there. */
+  size = 0;
+
+  constructor() {
+    const path = join(tmpdir(), `wordwell-${randomUUID()}`);
+    this.fd = openSync(path, 'wx+', 0o600);
+    unlinkSync(path);
+  }
+
+  /** Lends a file to some work, and frees its space afterwards. */
+  static async during<Result>(work: (file: SpillFile) => Promise<Result>): Promise<Result> {
+    const file = new SpillFile();
+    try {
+      return await work(file);
+    } finally {
+      closeSync(file.fd);
+    }
+  }
+
+  append(values: ArrayBufferView): void {
+    const bytes = bytesOf(values);
+    try {
+      for (let done = 0; done < bytes.length; ) {
+        done += writeSync(this.fd, bytes, done, bytes.length - done, this.size + done);
+      }
+    } catch (cause) {
+      if (!/ENOSPC|EDQUOT/.test(String(cause))) throw cause;
+      const problem = `${tmpdir()} filled up after ${formatBytes(this.size)} of training data.`;
+      throw new WordwellError('out_of_space', `${problem} Set TMPDIR to a folder on a larger disk.`, { cause });
+    }
+    this.size += bytes.length;
+  }
+
+  read(position: number, into: ArrayBufferView): void {
+    readSync(this.fd, bytesOf(into), { position });
+  }
+}
