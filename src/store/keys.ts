@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto';
 import type { Vocabulary } from '../formats/vocabulary.js';
 
 const MAX_PLAIN_BYTES = 480;
-const DIGEST_BYTES = 32;
+/** With a SHA-256 after them. */
+export const MAX_KEY_BYTES = MAX_PLAIN_BYTES + 32;
 
 /**
  * A word's LMDB key: its own bytes. LMDB takes neither empty nor very long keys, so those words go by their start
@@ -10,7 +11,7 @@ const DIGEST_BYTES = 32;
  */
 export function wordKey(word: Uint8Array): Uint8Array {
   if (isPlain(word.length)) return word;
-  const key = new Uint8Array(MAX_PLAIN_BYTES + DIGEST_BYTES);
+  const key = new Uint8Array(MAX_KEY_BYTES);
   key.set(word.subarray(0, MAX_PLAIN_BYTES));
   key.set(createHash('sha256').update(word).digest(), MAX_PLAIN_BYTES);
   return key;

@@ -1,0 +1,60 @@
+import { rmSync } from 'node:fs';
+import { crc32 } from 'node:zlib';
+import { open, type RootDatabase } from 'lmdb';
+import { TABLE_OPTIONS } from './table.js';
+
+/** Rows for one transaction, keys ascending. */
+export interface Batch {
+  count: number;
+  readonly keys: Uint8Array<ArrayBuffer>;
+  readonly keyEnds: Uint32Array<ArrayBuffer>;
+  readonly values: Uint8Array<ArrayBuffer>;
+  /** The CRC of the values, once they are appended. */
+  checksum?: number;
+}
+
+export interface TableFile {
+  readonly path: string;
+  readonly valueBytes: number;
+  readonly mapSize: number;
+}
+
+export const buffersOf = ({ keys, keyEnds, values }: Batch): ArrayBuffer[] => [
+  keys.buffer,
+  keyEnds.buffer,
+  values.buffer,
+];
+
+/** Appends batches to a new LMDB file. */
+export class Appender {
+  readonly #db: RootDatabase<Uint8Array, Uint8Array>;
+
+  constructor(readonly file: TableFile) {
+    this.#db = open({ ...TABLE_OPTIONS, path: file.path, mapSize: file.mapSize, noSync: true });
+  }
+
+  /** Hands the batch back to be filled again. */
+  async append(batch: Batch): Promise<Batch> {
+    const { count, keys, keyEnds, values } = batch;
+    const { valueBytes, path } = this.file;
+    const options = { append: true };
+    this.#db.transactionSync(() => {
+      for (let row = 0, keyStart = 0; row < count; keyStart = keyEnds[row++]) {
+        const key = new Uint8Array(keys.buffer, keyStart, keyEnds[row] - keyStart);
+        // Typed as void, but false when a key is out of order, and the row is then dropped.
+        const added: unknown = this.#db.putSync(
+          key,
+          new Uint8Array(values.buffer, row * valueBytes, valueBytes),
+          options,
+        );
+        if (!added) throw new Error(`A key of ${path} is out of order.`);
+      }
+    });
+    return { ...batch, checksum: crc32(values.subarray(0, count * valueBytes)) };
+  }
+
+  async close(): Promise<void> {
+    await this.#db.close();
+    rmSync(`${this.file.path}-lock`, { force: true });
+  }
+}
