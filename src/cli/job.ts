@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { constants } from 'node:os';
-import type { SingleBar } from 'cli-progress';
+import type { GenericFormatter, SingleBar } from 'cli-progress';
 import type { JobOptions, Progress } from '../progress.js';
 
 const LOG_EVERY_MS = 5000;
@@ -49,14 +49,12 @@ export async function runJob<Result>(work: (job: Required<JobOptions>) => Promis
 }
 
 function createBar(): SingleBar {
-  const progress: typeof import('cli-progress') = createRequire(import.meta.url)('cli-progress');
-  const options = {
-    format: '{stage} {bar} {percentage}%, {eta_formatted} left  {note}',
-    barsize: 24,
-    etaBuffer: 100,
-    clearOnComplete: process.stderr.isTTY,
-    noTTYOutput: true,
-    notTTYSchedule: LOG_EVERY_MS,
+  const { SingleBar, Presets, Format }: typeof import('cli-progress') = createRequire(import.meta.url)('cli-progress');
+  const format: GenericFormatter = (options, { progress, eta }, { stage, note }) => {
+    const bar = process.stderr.isTTY ? ` ${Format.BarFormat(progress, options)}` : '';
+    const left = eta > 0 ? `, ${Format.TimeFormat(eta, options, 1)} left` : '';
+    return `${stage}${bar} ${Math.floor(100 * progress)}%${left}  ${note}`.trimEnd();
   };
-  return new progress.SingleBar(options, progress.Presets.shades_classic);
+  const logging = { noTTYOutput: true, notTTYSchedule: LOG_EVERY_MS, clearOnComplete: process.stderr.isTTY };
+  return new SingleBar({ format, barsize: 24, etaBuffer: 100, ...logging }, Presets.shades_classic);
 }

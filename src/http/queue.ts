@@ -6,8 +6,8 @@ import { type AppSettings, flagOf } from './settings.js';
 
 /** Roughly what a number takes in JSON. */
 const BYTES_PER_VALUE = 12;
-/** Bodies this small cost no more than their connection does, and lookups should never be refused. */
-const FREE_BODY_BYTES = 16_384;
+/** Bodies and replies this small cost no more than their connection does, and lookups should never be refused. */
+const FREE_BYTES = 16_384;
 
 /** Bounds the long work and the bytes that one worker has taken on, and refuses the rest at once. */
 export class Queue {
@@ -25,7 +25,7 @@ export class Queue {
     const { maxBodyBytes } = this.settings;
     app.addHook('onRequest', ({ headers }, reply, done) => {
       const bytes = headers['transfer-encoding'] ? maxBodyBytes : Number(headers['content-length'] ?? 0);
-      if (bytes > FREE_BODY_BYTES && bytes <= maxBodyBytes) this.#reserve(reply, bytes);
+      if (bytes > FREE_BYTES && bytes <= maxBodyBytes) this.#reserve(reply, bytes);
       done();
     });
   }
@@ -33,7 +33,7 @@ export class Queue {
   /** Checks the size of a reply before it is computed, and counts it until the client has read it. */
   expectValues(reply: FastifyReply, values: number, field: string): void {
     checkLimit(this.settings, 'maxReplyValues', values, field);
-    this.#reserve(reply, values * BYTES_PER_VALUE);
+    if (values * BYTES_PER_VALUE > FREE_BYTES) this.#reserve(reply, values * BYTES_PER_VALUE);
   }
 
   /**

@@ -1,0 +1,82 @@
+import { mkdirSync, readdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { Catalog } from '../../src/catalog/catalog.js';
+import { Watcher } from '../../src/catalog/watcher.js';
+import { createLog } from '../../src/http/log.js';
+import { buildStore } from '../../src/store/build-store.js';
+import { scratchFolder } from '../support/files.js';
+import { rowsOf } from '../support/rows.js';
+
+const vec = (value) => `2 2\na ${value} 0\nb 0 1\n`;
+
+function watch(path) {
+  const catalog = new Catalog();
+  const cacheDir = scratchFolder();
+  let applied = Promise.resolve();
+  const onPlan = (plan) => {
+    applied = catalog.apply(plan);
+  };
+  const { signal } = new AbortController();
+  const watcher = new Watcher([path], { cacheDir, warm: true, log: createLog('silent'), signal, onPlan });
+  const check = () => watcher.check().then(() => applied);
+  return {
+    catalog,
+    cacheDir,
+    check,
+    start: () => watcher.start().then(() => applied),
+    settle: () => check().then(check),
+    value: (name = 'm') => catalog.pick('words', name).words.vector('a').vector[0],
+  };
+}
+
+it('follows a file that is overwritten, broken, joined by another and removed', async () => {
+  const folder = scratchFolder();
+  writeFileSync(join(folder, 'm.vec'), vec(1));
+  const { catalog, cacheDir, start, check, settle, value } = watch(folder);
+  await start();
+
+  writeFileSync(join(folder, 'm.vec'), vec(2));
+  await check();
+  expect(value()).toBe(1);
+  await check();
+  expect([value(), readdirSync(cacheDir).length]).toEqual([2, 1]);
+
+  writeFileSync(join(folder, 'm.vec'), '9 2\na 3 0\n');
+  await buildStore(rowsOf([['a', [4]]]), join(folder, 'n.wordwell'));
+  await settle();
+  expect([value(), value('n')]).toEqual([2, 4]);
+  expect(catalog.plan.problems).toEqual([{ model: 'm', detail: expect.stringContaining('m.vec') }]);
+
+  rmSync(join(folder, 'm.vec'));
+  await buildStore(rowsOf([['a', [5]]]), join(folder, 'n.wordwell'), { overwrite: true });
+  await settle();
+  expect([catalog.models.length, value('n'), catalog.plan.problems, readdirSync(cacheDir)]).toEqual([1, 5, [], []]);
+});
+
+it('follows a swapped link, as Kubernetes updates a volume', async () => {
+  const folder = scratchFolder();
+  const publish = (version) => {
+    mkdirSync(join(folder, `..${version}`));
+    writeFileSync(join(folder, `..${version}`, 'm.vec'), vec(version));
+    symlinkSync(`..${version}`, join(folder, '..next'));
+    renameSync(join(folder, '..next'), join(folder, '..data'));
+  };
+  publish(1);
+  symlinkSync('..data/m.vec', join(folder, 'm.vec'));
+  const { start, settle, value } = watch(folder);
+  await start();
+  publish(2);
+  await settle();
+  expect(value()).toBe(2);
+});
+
+it('refuses to start on a missing path, an empty folder, a shared name or a bad file', async () => {
+  const folder = scratchFolder();
+  expect(() => watch(join(folder, 'm.vec'))).toThrow(/does not exist/);
+  expect(() => watch(folder)).toThrow(/holds no store/);
+  writeFileSync(join(folder, 'm.vec'), '<!doctype html>');
+  await expect(watch(folder).start()).rejects.toMatchObject({ code: 'unknown_format' });
+  writeFileSync(join(folder, 'm.txt'), vec(1));
+  expect(() => watch(folder)).toThrow(/would both be the model m/);
+});
