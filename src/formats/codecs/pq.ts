@@ -18,6 +18,11 @@ export function partCount({ dimensions, dsub }: Omit<Quantizer, 'centroids'>): n
   return Math.ceil(dimensions / dsub);
 }
 
+/** The size of a quantiser in `parameters`, where that of the norms may follow it. */
+export function quantizerBytes(dimensions: number): number {
+  return HEADER_BYTES + 4 * CENTROIDS * dimensions;
+}
+
 /** A row is one byte for each part and then, given `norms` (256 lengths), one more that picks the row's length. */
 export function pqCodec(quantizer: Quantizer, norms?: Float32Array): RowCodec {
   const { dimensions, dsub, centroids } = quantizer;
@@ -41,8 +46,8 @@ export function pqCodec(quantizer: Quantizer, norms?: Float32Array): RowCodec {
 /** Makes the codec again from its `parameters`. */
 export function restorePqCodec(dimensions: number, parameters: Uint8Array): RowCodec {
   const { buffer } = new Uint8Array(parameters); // A copy, so that the floats are aligned.
-  const normsAt = HEADER_BYTES + 4 * CENTROIDS * dimensions;
-  const hasNorms = buffer.byteLength === normsAt + HEADER_BYTES + 4 * CENTROIDS;
+  const normsAt = quantizerBytes(dimensions);
+  const hasNorms = buffer.byteLength === normsAt + quantizerBytes(1);
   const dsub = hasNorms || buffer.byteLength === normsAt ? new Int32Array(buffer)[2] : 0;
   if (dsub < 1) throw new WordwellError('damaged_store', 'The codebook does not fit the rows. Import the model again.');
   const centroids = new Float32Array(buffer, HEADER_BYTES, CENTROIDS * dimensions);

@@ -1,10 +1,10 @@
-import { setImmediate } from 'node:timers/promises';
 import { formatCount, quote } from '../../errors.js';
+import { Pacer } from '../../kernels/pacer.js';
 import type { JobOptions } from '../../progress.js';
 import type { MappedFile } from '../mapped-file.js';
 import { VocabularyBuilder } from '../vocabulary.js';
 
-const BYTES_PER_STEP = 2 ** 25;
+const BYTES_PER_STEP = 2 ** 20;
 
 /** What the first pass over a file of plain vectors learns: the words, and where the values of each one start. */
 export class RowIndex {
@@ -33,11 +33,11 @@ export async function scanRows(
   readRow: (position: number) => number,
   { onProgress, signal }: JobOptions,
 ): Promise<void> {
+  const pacer = new Pacer(signal);
   for (let position = start; position < file.size; ) {
     const stop = Math.min(position + BYTES_PER_STEP, file.size);
     while (position < stop) position = readRow(position);
     onProgress?.({ stage: 'Reading words', done: Math.min(position, file.size), total: file.size });
-    await setImmediate();
-    signal?.throwIfAborted();
+    if (pacer.due) await pacer.pause();
   }
 }
