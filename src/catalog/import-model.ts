@@ -31,7 +31,8 @@ export async function importModel(file: string, target: string, options: ImportO
     // Unpacked beside the store, since the temporary folder is often small or held in memory.
     const source = await openModelFile(file, { ...options, scratchDir: folder });
     try {
-      const rows: ModelRows = { ...source, facts: { ...source.facts, language } };
+      let rows: ModelRows = { ...source, facts: { ...source.facts, language } };
+      if (options.learnSubwords) rows = await (await import('../train/learn-subwords.js')).learnSubwords(rows, options);
       const manifest = await writeStore(rows, folder, { ...options, source: basename(file) });
       if (stampOf(file) === stamp) return manifest;
       throw new WordwellError('malformed_file', `${file} changed while it was read. Import it once it is complete.`);
