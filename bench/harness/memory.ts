@@ -13,6 +13,11 @@ function field(text: string, name: string): number {
   return Number(new RegExp(`^${name}:\\s+(\\d+)`, 'm').exec(text)?.[1] ?? 0);
 }
 
+/** False too for a process that has ended but not yet been reaped. */
+export function isRunning(pid: number): boolean {
+  return /^State:\s+[^Z\s]/m.test(readProc(`${pid}/status`));
+}
+
 /** A process and all its descendants, parents first. */
 export function processTree(pid: number): number[] {
   const pids = readdirSync('/proc').map(Number).filter(Boolean);

@@ -14,6 +14,10 @@ export interface DownloadOptions extends JobOptions {
   readonly retryPauseMs?: number;
 }
 
+export interface Remote extends Pick<Source, 'url' | 'diskFactor'> {
+  readonly headers?: Readonly<Record<string, string>>;
+}
+
 const versionFile = (path: string): string => `${path}.version`;
 const sizeOf = (path: string): number => fs.statSync(path, { throwIfNoEntry: false })?.size ?? 0;
 
@@ -21,7 +25,7 @@ const sizeOf = (path: string): number => fs.statSync(path, { throwIfNoEntry: fal
 export const publicAddress = ({ origin, pathname }: URL): string => origin + pathname;
 
 /** Downloads to `path`, carrying on from whatever an earlier try or run left there. */
-export async function download(source: Source, path: string, options: DownloadOptions): Promise<void> {
+export async function download(source: Remote, path: string, options: DownloadOptions): Promise<void> {
   let furthest = sizeOf(path);
   for (let failures = 0; ; failures++) {
     try {
@@ -44,10 +48,10 @@ export function removeDownload(path: string): void {
   for (const file of [path, versionFile(path)]) fs.rmSync(file, { force: true });
 }
 
-async function fetchRest(source: Source, path: string, options: JobOptions): Promise<void> {
+async function fetchRest(source: Remote, path: string, options: JobOptions): Promise<void> {
   // One byte is always asked for again, so that a finished download too is checked against the server's version.
   const wanted = Math.max(sizeOf(path) - 1, 0);
-  const reply = await request(source.url, wanted, options.signal);
+  const reply = await request(source, wanted, options.signal);
   try {
     const version = versionOf(source.url, reply);
     const kept = fs.existsSync(versionFile(path)) ? fs.readFileSync(versionFile(path), 'utf8') : undefined;
@@ -76,8 +80,8 @@ async function fetchRest(source: Source, path: string, options: JobOptions): Pro
   }
 }
 
-function request(url: URL, from: number, signal?: AbortSignal): Promise<Response> {
-  const headers = new Headers({ 'accept-encoding': 'identity' });
+function request({ url, headers: given }: Remote, from: number, signal?: AbortSignal): Promise<Response> {
+  const headers = new Headers({ ...given, 'accept-encoding': 'identity' });
   if (from > 0) headers.set('range', `bytes=${from}-`);
   if (url.username) {
     const credentials = Buffer.from(decodeURIComponent(`${url.username}:${url.password}`));
