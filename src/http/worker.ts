@@ -3,6 +3,7 @@ import type { Logger } from 'pino';
 import { Catalog } from '../catalog/catalog.js';
 import type { Plan } from '../catalog/plan.js';
 import { errorData, WordwellError } from '../errors.js';
+import { setThreadCount } from '../kernels/threads.js';
 import { buildApp } from './app.js';
 import type { Metrics } from './metrics.js';
 import type { WorkerSettings } from './settings.js';
@@ -24,6 +25,7 @@ export async function startWorker(
   log: Logger,
   firstPlan?: Plan,
 ): Promise<Listener & { metrics: Metrics }> {
+  setThreadCount(settings.threads);
   const catalog = new Catalog(settings);
   const apply = (plan: Plan): Promise<void> =>
     catalog.apply(plan).catch((error: unknown) => log.error(errorData(error), 'Could not open a model'));

@@ -4,6 +4,8 @@ import { wordText } from '../text/word-text.js';
 import { composition, type Subword } from './composition.js';
 import { cosine } from './cosine.js';
 import { type Match, type MatchOptions, matchWord, type Word } from './match.js';
+import type { Neighbor, NeighborOptions, NeighborQuery } from './neighbor-query.js';
+import { NeighborSearch } from './neighbor-search.js';
 
 /** How a word was found. */
 export interface Found {
@@ -31,6 +33,7 @@ export class Model {
   readonly dimensions: number;
   readonly fingerprint: string;
   readonly language: string | undefined;
+  #neighborSearch?: NeighborSearch;
 
   constructor(
     readonly store: Store,
@@ -89,7 +92,26 @@ export class Model {
     return cosine(this.vector(a, options).vector, this.vector(b, options).vector);
   }
 
-  close(): Promise<void> {
+  get neighborSearch(): NeighborSearch {
+    this.#neighborSearch ??= new NeighborSearch(this);
+    return this.#neighborSearch;
+  }
+
+  /** The words closest to a word, a vector or an analogy, best first. */
+  neighbors(query: Word | NeighborQuery, options?: NeighborOptions): Promise<Neighbor[]> {
+    return this.neighborSearch.one(query, options);
+  }
+
+  /** The same for many queries at once, in order. One that names a word with no vector gets null. */
+  neighborsBatch(
+    queries: readonly (Word | NeighborQuery)[],
+    options?: NeighborOptions,
+  ): Promise<(Neighbor[] | null)[]> {
+    return this.neighborSearch.batch(queries, options);
+  }
+
+  async close(): Promise<void> {
+    if (this.#neighborSearch) await this.#neighborSearch.close();
     return this.store.close();
   }
 }
