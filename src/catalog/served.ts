@@ -1,4 +1,6 @@
+import type { Embedder } from '../model/embedder.js';
 import { Model } from '../model/model.js';
+import { StaticEmbedder } from '../model/text-embedder.js';
 import type { JobOptions } from '../progress.js';
 import { describeStore, type ModelInfo } from '../store/describe.js';
 import { Store } from '../store/store.js';
@@ -6,11 +8,13 @@ import { Store } from '../store/store.js';
 /** What a model can be asked. Each kind of model has some of these. */
 export interface Abilities {
   readonly words: Model;
+  readonly embedder: Embedder;
 }
 
 /** For the error that a model without the ability gives. */
 export const ABILITY_NAMES: Readonly<Record<keyof Abilities, string>> = {
   words: 'give word vectors',
+  embedder: 'embed texts',
 };
 
 /** A loaded model of any kind. */
@@ -32,6 +36,7 @@ export async function openServed(folder: string, name: string): Promise<Served> 
     fingerprint: model.fingerprint,
     info: describeStore(store.manifest),
     words: model,
+    embedder: StaticEmbedder.of(store),
     verify: (options) => store.verify(options),
     close: () => model.close(),
   };

@@ -1,14 +1,11 @@
-import { setImmediate } from 'node:timers/promises';
 import { quote, WordwellError } from '../errors.js';
+import { Pacer } from '../kernels/pacer.js';
 import type { Store } from '../store/store.js';
 import { type Embedder, type Embeddings, type EmbedOptions, POOLINGS, type Pooling } from './embedder.js';
 import { SentencePooler } from './text-fasttext.js';
 import { FeaturePooler } from './text-features.js';
 import { PART_LENGTH, type Pooler, poolNow } from './text-pooler.js';
 import { WeightedPooler } from './text-weighted.js';
-
-/** How long a batch keeps the event loop to itself, in milliseconds. */
-const TURN = 4;
 
 const embedders = new WeakMap<Store, StaticEmbedder>();
 
@@ -49,20 +46,15 @@ export class StaticEmbedder implements Embedder {
     const vectors = new Float32Array(texts.length * this.dimensions);
     const tokens = new Uint32Array(texts.length);
     const empty: number[] = [];
-    let turnEnds = performance.now() + TURN;
-    const giveWay = async (): Promise<void> => {
-      await setImmediate();
-      signal?.throwIfAborted();
-      turnEnds = performance.now() + TURN;
-    };
+    const pacer = new Pacer(signal);
 
     signal?.throwIfAborted();
     for (let index = 0, unclocked = 0; index < texts.length; index++) {
       sum.reset();
       for (const _ of pooler.add(texts[index]) ?? []) {
-        if (performance.now() < turnEnds) continue;
+        if (!pacer.due) continue;
         const resume = sum.suspend();
-        await giveWay();
+        await pacer.pause();
         resume();
       }
       if (!pooler.finish()) empty.push(index);
@@ -72,7 +64,7 @@ export class StaticEmbedder implements Embedder {
       unclocked += texts[index].length + 16;
       if (unclocked < PART_LENGTH) continue;
       unclocked = 0;
-      if (performance.now() >= turnEnds) await giveWay();
+      if (pacer.due) await pacer.pause();
     }
     return { vectors, tokens, empty };
   }

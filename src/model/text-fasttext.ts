@@ -1,4 +1,5 @@
 import type { Store } from '../store/store.js';
+import { Composer } from './text-composer.js';
 import { addText, type Pooler } from './text-pooler.js';
 import { type Learner, TextSum } from './text-sum.js';
 
@@ -6,9 +7,11 @@ import { type Learner, TextSum } from './text-sum.js';
 export class SentencePooler implements Pooler, Learner {
   readonly text: TextSum;
   readonly #store: Store;
+  readonly #composer: Composer;
 
   constructor(store: Store) {
     this.#store = store;
+    this.#composer = new Composer(store.buckets);
     this.text = new TextSum(store.manifest.dimensions, this);
   }
 
@@ -28,7 +31,7 @@ export class SentencePooler implements Pooler, Learner {
   fillRow(word: string): boolean {
     const { row, pool } = this.text;
     const bytes = Buffer.from(word);
-    const norm = this.#store.vector(bytes, row) || this.#store.compose(bytes, row) ? pool.norm(row.byteOffset) : 0;
+    const norm = this.#store.vector(bytes, row) || this.#composer.compose(bytes, row) ? pool.norm(row.byteOffset) : 0;
     if (norm > 0) this.text.scale(row, 1 / norm);
     return norm > 0;
   }

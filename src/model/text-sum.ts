@@ -37,12 +37,13 @@ interface RowKernels {
 /** What a way of pooling makes of the words it has not met yet. */
 export interface Learner {
   /** Calls `addWord` or `addBucket` for each row of a run between white space, and returns its number of tokens. */
-  addPiece(piece: string): number;
+  addPiece?(piece: string): number;
   /** Writes to `row` what a word or a bucket adds, or returns false if it adds nothing. */
   fillRow(key: string | number): boolean;
 }
 
 export interface SumOptions {
+  readonly cacheBytes?: number;
   /** Room for the learner's own values, which kernels can then reach. */
   readonly constants?: number;
   /** How many token hashes to list for word n-grams, and how many buckets those fall in. */
@@ -76,7 +77,11 @@ export class TextSum {
   /** The rows of the piece being learnt, unless the cache was cleared meanwhile. */
   #learnt: number[] | undefined;
 
-  constructor(dimensions: number, learner: Learner, { constants = 0, ngrams }: SumOptions = {}) {
+  constructor(
+    dimensions: number,
+    learner: Learner,
+    { constants = 0, ngrams, cacheBytes = ROW_BYTES }: SumOptions = {},
+  ) {
     const length = paddedLength(dimensions);
     const { memory, views } = allocate({
       row: [Float32Array, length],
@@ -89,7 +94,7 @@ export class TextSum {
       hashes: [Uint32Array, ngrams?.tokens ?? 0],
       buckets: [Uint32Array, 2 * Math.min(ngrams?.buckets ?? 0, 2 ** 21)],
       entries: [Uint32Array, ENTRY_BYTES / 4],
-      rows: [Uint8Array, ROW_BYTES],
+      rows: [Uint8Array, cacheBytes],
     });
     this.row = views.row.subarray(0, dimensions);
     this.sum = views.sum.subarray(0, dimensions);
@@ -105,7 +110,7 @@ export class TextSum {
     this.#bytes = Buffer.from(memory.buffer);
     this.#text = views.text.byteOffset;
     this.#zeros = views.zeros.byteOffset;
-    this.#rows = { start: views.rows.byteOffset, end: views.rows.byteOffset + ROW_BYTES };
+    this.#rows = { start: views.rows.byteOffset, end: views.rows.byteOffset + cacheBytes };
     this.#nextRow = this.#rows.start;
   }
 
@@ -181,7 +186,7 @@ export class TextSum {
   #learn(start: number, end: number): void {
     const rows: number[] = [];
     this.#learnt = rows;
-    const tokens = this.#learner.addPiece(this.#bytes.toString('utf8', start, end));
+    const tokens = this.#learner.addPiece?.(this.#bytes.toString('utf8', start, end)) ?? 0;
     this.pool.count(tokens);
     const { entries } = this.#views;
     const size = HEADER_BYTES + 4 * rows.length + roundUp(end - start, 4);

@@ -4,6 +4,7 @@ import { measureText } from '../store/text-statistics.js';
 import { forEachNgram, hashBytes } from '../subwords/ngrams.js';
 import { lowerCase, titleCase, upperCase } from '../text/casing.js';
 import { isWord, tokenize } from '../text/tokenize.js';
+import { Composer } from './text-composer.js';
 import { addText, type Pooler } from './text-pooler.js';
 import { type Learner, TextSum } from './text-sum.js';
 
@@ -77,12 +78,14 @@ export function tokenSources(store: Store, token: string): { words: Uint8Array[]
 export class WeightedPooler implements Pooler, Learner {
   readonly text: TextSum;
   readonly #store: Store;
+  readonly #composer: Composer;
   readonly #directions: number;
 
   constructor(store: Store) {
     const statistics = store.manifest.text ?? measureText(store);
     const [mean, directions] = [statistics.mean, statistics.directions].map((rows) => Buffer.from(rows, 'base64'));
     this.#store = store;
+    this.#composer = new Composer(store.buckets);
     this.#directions = directions.length / mean.length;
     // The mean, the directions, then room for a row's share of each.
     const constants = (mean.length + directions.length) / 4 + this.#directions;
@@ -113,7 +116,7 @@ export class WeightedPooler implements Pooler, Learner {
     const read =
       spellings.length > 0
         ? store.vector(spellings[0], row)
-        : isComposable(lower) && store.compose(Buffer.from(lower), row);
+        : isComposable(lower) && this.#composer.compose(Buffer.from(lower), row);
     if (read && math.resize(row.byteOffset, rowBytes, 1) > 0) this.#removeCommon();
     else if (isNumber) row.fill(0);
     else return false;

@@ -1,8 +1,10 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { MatchOptions } from '../../model/match.js';
+import { COMPARISONS, type CompareOptions, similarity } from '../../model/text-similarity.js';
 import { cacheDirOption, ignoreCaseOption, jsonOption, modelArgument, verbatimOption } from '../options.js';
 import { printable, printJson } from '../print.js';
-import { type ModelFlags, withModel } from '../with-model.js';
+import { type ModelFlags, withModel, withServed } from '../with-model.js';
+import { poolingOption } from './embed.js';
 
 type Flags = ModelFlags & MatchOptions;
 
@@ -32,14 +34,18 @@ export function addVectorCommand(program: Command): void {
 }
 
 export function addSimilarityCommand(program: Command): void {
-  wordCommand(program, 'similarity', 'print the cosine similarity of two words')
+  wordCommand(program, 'similarity', 'print the cosine similarity of two words or texts')
     .argument('<a>')
     .argument('<b>')
-    .action((path: string, a: string, b: string, flags: Flags) =>
-      withModel('words', path, flags, (model) => {
-        const similarity = model.similarity(a, b, flags);
-        if (flags.json) printJson({ model: model.name, similarity });
-        else console.log(similarity.toFixed(6));
-      }),
-    );
+    .addOption(new Option('--as <kind>', 'by default, texts if a side has several words').choices(COMPARISONS))
+    .addOption(poolingOption())
+    .action(async (path: string, a: string, b: string, flags: Flags & CompareOptions) => {
+      const { requireAbility } = await import('../../catalog/open-model.js');
+      await withServed(path, flags, async (served) => {
+        const model = { ...served, embedder: requireAbility(served, 'embedder') };
+        const result = await similarity(model, [a, b], flags);
+        if (flags.json) printJson({ model: model.name, similarity: result });
+        else console.log(result.toFixed(6));
+      });
+    });
 }

@@ -1,25 +1,52 @@
-import { Pacer } from '../../kernels/pacer.js';
-import { cosine } from '../../model/cosine.js';
+import type { FastifyReply } from 'fastify';
+import {
+  type CompareOptions,
+  type Comparer,
+  comparisonOf,
+  similarities,
+  similarity,
+} from '../../model/text-similarity.js';
 import type { Routes } from '../context.js';
 import { checkLimit, checkWords } from '../limits.js';
 import { PROBLEMS } from '../schemas/common.js';
 import { SimilaritiesBody, SimilaritiesReply, SimilarityQuery, SimilarityReply } from '../schemas/similarity.js';
 
-export const similarityRoutes: Routes = async (app, { pick, settings, queue }) => {
+export const similarityRoutes: Routes = async (app, { catalog, pick, settings, queue }) => {
+  /** Picks the model, and holds the pairs that are compared as words to the limits on words. */
+  function comparerFor(
+    reply: FastifyReply,
+    pairs: string[][],
+    options: CompareOptions & { model?: string },
+    fields: string[],
+  ): Comparer {
+    pick(reply, 'embedder', options.model);
+    const model = catalog.pick('embedder', options.model);
+    const wordPairs = pairs.filter((pair) => comparisonOf(model, pair, options) === 'words');
+    for (const [side, field] of fields.entries()) {
+      const words = wordPairs.map((pair) => pair[side]);
+      checkWords(settings, words, field);
+    }
+    return model;
+  }
+
   app.get('/v1/similarity', {
     config: { cacheable: true },
     schema: {
       operationId: 'getSimilarity',
       tags: ['Words'],
-      summary: 'Get the cosine similarity of two words',
+      summary: 'Get the cosine similarity of two words or texts',
       querystring: SimilarityQuery,
       response: { 200: SimilarityReply, ...PROBLEMS },
     },
     async handler({ query }, reply) {
-      for (const side of ['a', 'b'] as const)
-        checkLimit(settings, 'maxWordBytes', Buffer.byteLength(query[side]), side);
-      const model = pick(reply, 'words', query.model);
-      return { model: model.name, similarity: model.similarity(query.a, query.b, query) };
+      const pair = [query.a, query.b];
+      const model = comparerFor(reply, [pair], query, ['a', 'b']);
+      // Two words take no turn of the event loop, so they need no place in the queue.
+      const result =
+        comparisonOf(model, pair, query) === 'words'
+          ? similarity(model, pair, query)
+          : queue.run(reply, (signal) => similarity(model, pair, { ...query, signal }));
+      return { model: model.name, similarity: await result };
     },
   });
 
@@ -32,23 +59,10 @@ export const similarityRoutes: Routes = async (app, { pick, settings, queue }) =
       response: { 200: SimilaritiesReply, ...PROBLEMS },
     },
     async handler({ body }, reply) {
-      for (const side of [0, 1])
-        checkWords(
-          settings,
-          body.pairs.map((pair) => pair[side]),
-          'pairs',
-        );
-      const model = pick(reply, 'words', body.model);
-      return queue.run(reply, async (signal) => {
-        const pacer = new Pacer(signal);
-        const similarities: (number | null)[] = [];
-        for (const pair of body.pairs) {
-          if (pacer.due) await pacer.pause();
-          const [a, b] = model.vectors(pair, body);
-          similarities.push(a.vector && b.vector && cosine(a.vector, b.vector));
-        }
-        return { model: model.name, similarities };
-      });
+      checkLimit(settings, 'maxWords', body.pairs.length, 'pairs');
+      const model = comparerFor(reply, body.pairs, body, ['pairs', 'pairs']);
+      const results = await queue.run(reply, (signal) => similarities(model, body.pairs, { ...body, signal }));
+      return { model: model.name, similarities: results };
     },
   });
 };

@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { COMPARISONS } from '../../model/text-similarity.js';
 import { matchBody, matchQuery, Word } from './common.js';
+import { PoolingField } from './embeddings.js';
 
 const Similarity = z
   .number()
@@ -7,12 +9,25 @@ const Similarity = z
   .max(1)
   .meta({ examples: [0.71] });
 
-export const SimilarityQuery = z.strictObject({ a: Word, b: Word.meta({ examples: ['queen'] }), ...matchQuery });
+const textFields = {
+  as: z
+    .enum(COMPARISONS)
+    .optional()
+    .describe('By default a pair is texts if either side has several words and is not itself in the vocabulary'),
+  pooling: PoolingField.optional(),
+};
+
+export const SimilarityQuery = z.strictObject({
+  a: Word,
+  b: Word.meta({ examples: ['queen'] }),
+  ...matchQuery,
+  ...textFields,
+});
 
 export const SimilarityReply = z.object({ model: z.string(), similarity: Similarity });
 
 export const SimilaritiesBody = z
-  .strictObject({ pairs: z.array(z.array(z.string()).length(2)), ...matchBody })
+  .strictObject({ pairs: z.array(z.array(z.string()).length(2)), ...matchBody, ...textFields })
   .meta({ examples: [{ pairs: [['king', 'queen']] }] });
 
 export const SimilaritiesReply = z.object({

@@ -1,0 +1,38 @@
+import type { Buckets } from '../subwords/compose.js';
+import { forEachNgram } from '../subwords/ngrams.js';
+import { type Learner, TextSum } from './text-sum.js';
+
+const CACHE_BYTES = 64_000_000;
+
+/**
+ * `Store.compose` over a cache of bucket rows. A Turkish text is full of unknown words that share most of their
+ * n-grams, and reading those again for each word was most of the time taken.
+ */
+export class Composer implements Learner {
+  readonly #buckets?: Buckets;
+  #rows?: TextSum;
+
+  constructor(buckets: Buckets | undefined) {
+    this.#buckets = buckets;
+  }
+
+  compose(word: Uint8Array, into: Float32Array): boolean {
+    if (!this.#buckets) return false;
+    const ngrams = { tokens: 0, buckets: this.#buckets.bucket };
+    this.#rows ??= new TextSum(into.length, this, { ngrams, cacheBytes: CACHE_BYTES });
+    const rows = this.#rows;
+    rows.reset();
+    forEachNgram(word, this.#buckets, (bucket) => rows.addBucket(bucket));
+    const found = rows.average();
+    into.set(rows.sum);
+    return found;
+  }
+
+  fillRow(bucket: number): boolean {
+    const { row } = this.#rows as TextSum;
+    if (this.#buckets?.read(bucket, row)) return true;
+    // A sparse model's absent row is zeros, and counts in the mean.
+    row.fill(0);
+    return Boolean(this.#buckets?.sparse);
+  }
+}
