@@ -1,3 +1,5 @@
+import type { Classifier } from '../classify/classifier.js';
+import { FastTextClassifier } from '../classify/fasttext.js';
 import type { Embedder } from '../model/embedder.js';
 import { Model } from '../model/model.js';
 import { StaticEmbedder } from '../model/text-embedder.js';
@@ -9,12 +11,14 @@ import { Store } from '../store/store.js';
 export interface Abilities {
   readonly words: Model;
   readonly embedder: Embedder;
+  readonly classifier: Classifier;
 }
 
 /** For the error that a model without the ability gives. */
 export const ABILITY_NAMES: Readonly<Record<keyof Abilities, string>> = {
   words: 'give word vectors',
   embedder: 'embed texts',
+  classifier: 'classify texts',
 };
 
 /** A loaded model of any kind. */
@@ -37,6 +41,7 @@ export async function openServed(folder: string, name: string): Promise<Served> 
     info: describeStore(store.manifest),
     words: model,
     embedder: StaticEmbedder.of(store),
+    classifier: store.manifest.supervised && new FastTextClassifier(store, store.manifest.supervised),
     verify: (options) => store.verify(options),
     close: () => model.close(),
   };
