@@ -5,3 +5,4 @@ export type { Subword } from './model/composition.js';
 export type { MatchOptions, Word } from './model/match.js';
 export type { Miss, Model, WordVector } from './model/model.js';
 export type { JobOptions, Progress } from './progress.js';
+export { type TrainOptions, trainStore } from './train/train.js';

@@ -1,7 +1,8 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { Pacer } from '../kernels/pacer.js';
 import { seededRandom } from '../kernels/random.js';
 import type { JobOptions } from '../progress.js';
 import type { Corpus } from './corpus.js';
+import { Row, type RunReader, RunWriter } from './count-rows.js';
 import { randomOrder } from './epochs.js';
 import { SpillFile } from './spill-file.js';
 import { LINE_BREAK } from './token-counter.js';
@@ -10,43 +11,14 @@ import { LINE_BREAK } from './token-counter.js';
 export const GROUP_CONTEXTS = 8;
 export const GROUP_LENGTH = 1 + 2 * GROUP_CONTEXTS;
 
-const CHUNK_LENGTH = 1 << 16;
 /** Groups are shuffled this many at a time; training then takes blocks of them in random order. */
 const MAX_SHUFFLED_GROUPS = 1 << 19;
-/** The event loop gets a turn after about this many tokens or cells. */
-const TURN_WORK = 1 << 18;
 
 export interface CountOptions extends JobOptions {
   readonly window: number;
   /** Bytes, besides a few numbers for each word. */
   readonly memory: number;
   readonly seed: number;
-}
-
-/** One word's row of the matrix. Summing into a dense array is many times faster than hashing or sorting pairs. */
-class Row {
-  readonly counts: Float64Array;
-  /** The contexts whose count is not 0. */
-  readonly contexts: Int32Array;
-  size = 0;
-
-  constructor(words: number) {
-    this.counts = new Float64Array(words);
-    this.contexts = new Int32Array(words + 1);
-  }
-
-  add(context: number, count: number): void {
-    this.contexts[this.size] = context;
-    this.size += Number(this.counts[context] === 0);
-    this.counts[context] += count;
-  }
-
-  /** Removes a context's count. */
-  take(context: number): number {
-    const count = this.counts[context];
-    this.counts[context] = 0;
-    return count;
-  }
 }
 
 /**
@@ -60,30 +32,28 @@ export function countCooccurrences(corpus: Corpus, groups: SpillFile, options: C
   const total = corpus.ids.size / 4;
   // Half of the memory holds a segment, at eight bytes a token; the shuffle and the runs' buffers share the rest.
   const segmentLength = Math.min(Math.floor(memory / 16), total);
-  const chunkLength = Math.min(CHUNK_LENGTH, 2 * Math.ceil(memory / 32 / Math.ceil(total / segmentLength)));
+  const readPairs = Math.ceil(memory / 32 / Math.ceil(total / segmentLength));
+  const pacer = new Pacer(signal);
   const segment = new Segment(segmentLength, words, window);
   const row = new Row(words);
   const writer = new GroupWriter(groups, options);
 
   return SpillFile.during(async (spill) => {
     const runs: RunReader[] = [];
-    for (let start = 0, done = 0, work = 0; start < total; start += segmentLength) {
+    for (let start = 0, done = 0; start < total; start += segmentLength) {
       const isLast = start + segmentLength >= total;
       const run = new RunWriter(spill);
       segment.load(corpus.ids, start);
       for (let word = 0; word < words; word++) {
-        const tokens = segment.addContexts(word, row);
+        done += segment.addContexts(word, row);
         if (isLast) for (const earlier of runs) earlier.addRow(word, row);
-        done += tokens;
-        work += tokens + row.size;
         if (row.size > 0) (isLast ? writer : run).takeRow(word, row);
         row.size = 0;
-        if (work < TURN_WORK) continue;
-        work = 0;
+        if (!pacer.due) continue;
         onProgress?.({ stage: 'Counting pairs', done, total });
-        await nextTurn(undefined, { signal });
+        await pacer.pause();
       }
-      runs.push(run.finish(chunkLength));
+      runs.push(run.finish(readPairs));
     }
     writer.flush();
   });
@@ -128,77 +98,6 @@ class Segment {
       }
     }
     return this.#starts[word + 1] - this.#starts[word];
-  }
-}
-
-/** Writes a segment's rows as pairs of numbers: a word and its row's size, then each context and its count. */
-class RunWriter {
-  readonly #ids = new Int32Array(CHUNK_LENGTH);
-  readonly #counts = new Float32Array(this.#ids.buffer);
-  readonly #start: number;
-  #length = 0;
-
-  constructor(readonly file: SpillFile) {
-    this.#start = file.size;
-  }
-
-  takeRow(word: number, row: Row): void {
-    this.#ids[this.#put(word)] = row.size;
-    for (let at = 0; at < row.size; at++) this.#counts[this.#put(row.contexts[at])] = row.take(row.contexts[at]);
-  }
-
-  finish(chunkLength: number): RunReader {
-    this.#put(-1);
-    this.file.append(this.#ids.subarray(0, this.#length));
-    return new RunReader(this.file, this.#start, chunkLength);
-  }
-
-  /** Starts a pair, and returns the place of its second number. */
-  #put(id: number): number {
-    if (this.#length === CHUNK_LENGTH) {
-      this.file.append(this.#ids);
-      this.#length = 0;
-    }
-    this.#ids[this.#length] = id;
-    this.#length += 2;
-    return this.#length - 1;
-  }
-}
-
-class RunReader {
-  readonly #ids: Int32Array;
-  readonly #counts: Float32Array;
-  #position: number;
-  #at: number;
-
-  constructor(
-    readonly file: SpillFile,
-    position: number,
-    chunkLength: number,
-  ) {
-    this.#ids = new Int32Array(chunkLength);
-    this.#counts = new Float32Array(this.#ids.buffer);
-    this.#position = position;
-    this.#at = chunkLength - 2;
-    this.#advance();
-  }
-
-  /** Words must be asked for in order. */
-  addRow(word: number, row: Row): void {
-    if (this.#ids[this.#at] !== word) return;
-    for (let left = this.#ids[this.#at + 1]; left > 0; left--) {
-      this.#advance();
-      row.add(this.#ids[this.#at], this.#counts[this.#at + 1]);
-    }
-    this.#advance();
-  }
-
-  #advance(): void {
-    this.#at += 2;
-    if (this.#at < this.#ids.length) return;
-    this.file.read(this.#position, this.#ids.subarray(0, (this.file.size - this.#position) / 4));
-    this.#position += this.#ids.byteLength;
-    this.#at = 0;
   }
 }
 

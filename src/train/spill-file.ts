@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { closeSync, openSync, readSync, unlinkSync, writeSync } from 'node:fs';
+import { closeSync, openSync, readSync, unlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { formatBytes, WordwellError } from '../errors.js';
 import { bytesOf } from '../formats/codecs/float32.js';
+import { writeFully } from '../kernels/write-fully.js';
 
 /** A temporary file that loses its name as soon as it is open, so that not even a kill can leave it behind. */
 export class SpillFile {
@@ -28,18 +29,15 @@ export class SpillFile {
     }
   }
 
-  append(values: ArrayBufferView): void {
-    const bytes = bytesOf(values);
+  append(values: NodeJS.ArrayBufferView): void {
     try {
-      for (let done = 0; done < bytes.length; ) {
-        done += writeSync(this.fd, bytes, done, bytes.length - done, this.size + done);
-      }
+      writeFully(this.fd, values, this.size);
     } catch (cause) {
       if (!/ENOSPC|EDQUOT/.test(String(cause))) throw cause;
       const problem = `${tmpdir()} filled up after ${formatBytes(this.size)} of training data.`;
       throw new WordwellError('out_of_space', `${problem} Set TMPDIR to a folder on a larger disk.`, { cause });
     }
-    this.size += bytes.length;
+    this.size += values.byteLength;
   }
 
   read(position: number, into: ArrayBufferView): void {

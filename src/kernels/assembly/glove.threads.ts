@@ -2,6 +2,7 @@
 // GloVe: weighted least squares on the logarithms of co-occurrence counts, by AdaGrad. A word meets eight of its
 // contexts at once, so its own row is read and moved once for the eight. Threads share the rows without locks.
 import { exp, log, madd, sum, sumEach } from './training/lanes';
+import { prefetch } from './training/terms';
 
 export { randomize } from './training/random';
 
@@ -37,11 +38,12 @@ function descend(address: usize, sumsAddress: usize, values: v128, gradient: v12
   v128.store(sumsAddress, inline.always(madd(gradient, gradient, sums)));
 }
 
-function descendBias(row: usize, gradient: f32): void {
+/** The step's own squares are counted before it is taken, or a word's first eight errors would throw its bias far off. */
+function descendBias(row: usize, gradient: f32, squared: f32): void {
   const bias = row + 2 * vectorBytes;
-  const squares = load<f32>(bias, 4);
+  const squares = load<f32>(bias, 4) + squared;
   store<f32>(bias, load<f32>(bias) - gradient / sqrt(squares));
-  store<f32>(bias, squares + gradient * gradient, 4);
+  store<f32>(bias, squares, 4);
 }
 
 /** The model's guess at the log counts of the four contexts whose rows are listed at `rows`. */
@@ -90,8 +92,11 @@ export function train(bytes: usize, rate: f32, _seed: u32): f64 {
   let cells: i32 = 0;
   for (let group = block; group < block + bytes; group += GROUP_BYTES) {
     const word = words + load<usize>(group) * rowBytes;
+    inline.always(prefetch(word, rowBytes));
     for (let at: usize = 0; at < 32; at += 4) {
-      store<usize>(errors + at, contexts + load<usize>(group + at, CONTEXTS) * rowBytes);
+      const context = contexts + load<usize>(group + at, CONTEXTS) * rowBytes;
+      store<usize>(errors + at, context);
+      inline.always(prefetch(context, rowBytes));
     }
     for (let half: usize = 0; half < 32; half += 16) {
       const counts = v128.load(group + half, COUNTS);
@@ -107,12 +112,14 @@ export function train(bytes: usize, rate: f32, _seed: u32): f64 {
     descendVectors(word);
     // As in Stanford's GloVe, the biases learn at a rate of 1.
     let total: f32 = 0;
+    let squared: f32 = 0;
     for (let at: usize = 0; at < 32; at += 4) {
       const gradient = load<f32>(errors + at, 32) / rate;
-      descendBias(load<usize>(errors + at), gradient);
+      descendBias(load<usize>(errors + at), gradient, gradient * gradient);
       total += gradient;
+      squared += gradient * gradient;
     }
-    descendBias(word, total);
+    descendBias(word, total, squared);
   }
   return sum(cost) / f32(cells) / 2;
 }

@@ -2,6 +2,7 @@
 // One step of logistic regression for four hidden vectors, one to a lane, against a shared list of output rows.
 // Sharing the list makes the step three small matrix products, in which each loaded number is used four times.
 import { exp, log, madd, sum, sumEach } from './lanes';
+import { prefetch } from './terms';
 
 // A target: how much each lane counts it as a true and as a noise word, each lane's score and then step, and its row.
 const POSITIVE: usize = 0;
@@ -28,6 +29,8 @@ export function addTarget(row: usize, positive: v128, negative: v128): void {
 
 /** Takes the dot products, two targets at a time; an odd last one is paired with itself. */
 export function scoreTargets(hidden: usize, bytes: usize): void {
+  for (let target = targets; target < targetsEnd; target += TARGET_BYTES)
+    inline.always(prefetch(load<usize>(target, ROW), bytes));
   store<usize>(targetsEnd, load<usize>(targetsEnd - TARGET_BYTES, ROW), ROW);
   for (let target = targets; target < targetsEnd; target += 2 * TARGET_BYTES) {
     const rowA = load<usize>(target, ROW);

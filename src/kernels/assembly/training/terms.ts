@@ -58,3 +58,9 @@ export function scatter(step: usize, terms: usize, end: usize, bytes: usize): vo
     }
   }
 }
+
+/** WebAssembly has no prefetch, but a load that may trap is never optimised away, even if nothing uses it. */
+export function prefetch(row: usize, bytes: usize): void {
+  for (let at: usize = 0; at < bytes; at += 64) load<u8>(row + at);
+  load<u8>(row + bytes - 1);
+}
