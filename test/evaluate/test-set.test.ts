@@ -1,4 +1,3 @@
-import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { readTestSet } from '../../src/evaluate/test-set.js';
 import { scratchFile } from '../support/files.js';
@@ -14,7 +13,6 @@ test.each([
   ['quotes and commas', 'word1,word2,similarity\n"çay","kahve","7,5"\nkır,kir,1\n'],
   ['named columns', 'id,Score,Word2,Word1\n1,7.5,kahve,çay\n2,1,kir,kır\n'],
   ['JSON Lines', '{"word1":"çay","word2":"kahve","score":7.5}\n{"word1":"kır","word2":"kir","score":1}\n'],
-  ['gzip', gzipSync('çay\tkahve\t7.5\nkır\tkir\t1\n')],
 ])('reads word pairs with %s', async (_, content) => {
   const items = [
     { first: 'çay', second: 'kahve', score: 7.5 },

@@ -1,6 +1,6 @@
 import { WordwellError } from '../../errors.js';
 import type { JobOptions } from '../../progress.js';
-import { displayName, peek, readText } from './decode.js';
+import { displayName, readText } from './decode.js';
 import { type DataRecord, type Fields, MAX_RECORD_LENGTH, recordError, recordMaker, tooLong } from './fields.js';
 import { splitCorpus, splitLines } from './lines.js';
 import { findHeader, type Header, looksLikeTable, readTable } from './table.js';
@@ -11,7 +11,7 @@ export { recordError } from './fields.js';
 /** How far down a header is looked for. */
 const HEAD_LINES = 30;
 const HEAD_LENGTH = 1 << 18;
-const LABELS = /(?:^|[ \t])__label__([^ \t]*)/g;
+const LABELS = /(?:^|\s)__label__(\S*)/g;
 
 type Layout = 'text' | 'labelled' | 'json' | Header;
 type LineReader = (content: string, line: number) => DataRecord;
@@ -44,14 +44,28 @@ export async function* readCorpus(
 }
 
 async function open(path: string, fields: Fields, options?: JobOptions): Promise<[Layout, AsyncGenerator<string>]> {
-  const [head, text] = await peek(readText(path, options), (pieces) => pieces.join('').length >= HEAD_LENGTH);
-  return [layoutOf(path, head.join('').trimEnd().split('\n', HEAD_LINES), fields), text];
+  const rest = readText(path, options);
+  let head = '';
+  for (let piece = await rest.next(); !piece.done; piece = await rest.next()) {
+    head += piece.value;
+    if (head.length >= HEAD_LENGTH) break;
+  }
+  async function* whole(): AsyncGenerator<string> {
+    try {
+      yield head;
+      yield* rest;
+    } finally {
+      await rest.return(undefined);
+    }
+  }
+  return [layoutOf(path, head.trimEnd().split('\n', HEAD_LINES), fields), whole()];
 }
 
 function layoutOf(path: string, lines: string[], fields: Fields): Layout {
   const ending = /\.(\w+)(\.gz)?$/.exec(path.toLowerCase())?.[1] ?? '';
   const first = lines.find((line) => line.trim() !== '');
   if (first === undefined) return 'text';
+  if (/\0.\0.\0/.test(first)) throw recordError(path, 1, 'this is binary data or unmarked UTF-16. Save it as UTF-8.');
   if (['jsonl', 'ndjson', 'json'].includes(ending) || /^\s*(\[\s*)?\{\s*"[^"]*"\s*:/.test(first)) return 'json';
   const header = findHeader(lines, fields);
   const namedTable = ending === 'csv' || ending === 'tsv';

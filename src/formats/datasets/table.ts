@@ -93,7 +93,9 @@ export async function* readTable(
         const remedy = `Put quotes around a text that holds ${JSON.stringify(separator)}.`;
         throw recordError(path, line, `the row has ${width} cells and the header ${names.length}. ${remedy}`);
       }
-      if (width > 0) yield makeRecord(cells, line);
+      // Exports that were joined together repeat the header.
+      const isHeader = width > 1 && names.every((name, at) => name === cells[at]);
+      if (width > 0 && !isHeader) yield makeRecord(cells, line);
       line += 1 + breaks;
     }
   } catch (error) {

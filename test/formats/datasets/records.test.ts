@@ -1,6 +1,5 @@
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
-import iconv from 'iconv-lite';
 import { describe, expect, it } from 'vitest';
 import { readLines } from '../../../src/formats/datasets/lines.js';
 import { readCorpus, readRecords } from '../../../src/formats/datasets/records.js';
@@ -24,28 +23,18 @@ describe('readRecords', () => {
     ['crlf.csv', CLEAN.replaceAll('\n', '\r\n')],
     ['cr.csv', CLEAN.replaceAll('\n', '\r')],
     ['packed.csv.gz', gzipSync(CLEAN)],
-    [
-      'turkish-excel.csv',
-      iconv.encode('TEXT;Label \r\nIşık söndü, ağladı;kötü\r\nİyi iş;iyi\r\n;\r\n', 'windows-1254'),
-    ],
-    ['unicode.txt', iconv.encode('label\ttext\nkötü\tIşık söndü, ağladı\niyi\tİyi iş', 'utf16le', { addBOM: true })],
+    ['turkish-excel.csv', 'TEXT;Label \r\nIşık söndü, ağladı;kötü\r\nİyi iş;iyi\r\n;\r\n'],
+    ['unicode.txt', Buffer.from('\ufefflabel\ttext\nkötü\tIşık söndü, ağladı\niyi\tİyi iş', 'utf16le')],
     ['titled.csv', `sep=,\n"Reviews, 5" wide\n\n${CLEAN.replace('\nİ', '\n\n ,\nİ')}`],
+    ['joined.csv', CLEAN.replace('\nİ', '\ntext,label\nİ')],
     ['spaced.csv', 'label, text\nkötü, "Işık söndü, ağladı"\niyi, İyi iş'],
     ['a.jsonl', '{"Text":"Işık söndü, ağladı","label":"kötü"}\n\n{"label":"iyi","text":"İyi iş","id":null}'],
-    ['labels.txt', '__label__kötü Işık söndü, ağladı\nİyi iş __label__iyi\n'],
+    ['labels.txt', '__label__kötü\u00a0Işık söndü, ağladı\nİyi iş __label__iyi\n'],
   ])('reads %s', async (name, content) => {
     expect((await read(name, content)).map((record) => record.values)).toEqual([
       { text: 'Işık söndü, ağladı', label: 'kötü' },
       { text: 'İyi iş', label: 'iyi' },
     ]);
-  });
-
-  it.each([
-    ['windows-1252', 'Le café est très bon à Noël'],
-    ['windows-1254', 'ş'],
-  ])('reads %s', async (encoding, text) => {
-    const [{ values }] = await read('a.csv', iconv.encode(`text;label\n${text};x`, encoding));
-    expect(values.text).toBe(text);
   });
 
   it('numbers lines past titles, blank rows and line breaks in cells', async () => {
@@ -79,8 +68,9 @@ describe('readRecords', () => {
     ['a.jsonl', '{"text":"a","label":"b","id":12345678901234567890}', /"id" is a number too large/],
     ['a.json', '[{"text":"a"}]', /JSON array/],
     ['a.txt', 'just words', /is plain text/],
-    ['a.csv', iconv.encode('text,label\nчрезвычайно жарко,x', 'windows-1251'), /Save it as UTF-8/],
-    ['a.xlsx', 'PK\x03\x04', /not a text file/],
+    ['a.csv', Buffer.from('text,label\nçay,x', 'latin1'), /not text in UTF-8/],
+    ['a.csv', Buffer.from('text,label\nx,café', 'latin1'), /not text in UTF-8/],
+    ['a.txt', Buffer.from('text', 'utf16le'), /unmarked UTF-16/],
     ['a.gz', gzipSync(CLEAN).subarray(0, 30), /cut short/],
   ])('refuses %s %j', async (name, content, message) => {
     await expect(read(name, content)).rejects.toThrow(message);
@@ -104,13 +94,6 @@ describe('corpora', () => {
     expect(pieces.length).toBeGreaterThan(1);
     expect(pieces.every((piece) => piece.endsWith('çağrı '))).toBe(true);
     expect(pieces.join('') === line).toBe(true);
-  });
-
-  it('finds the encoding of a file that starts with much ASCII', async () => {
-    const lines = await all(
-      readLines(scratchFile('a', iconv.encode(`${'a\r\n'.repeat(200_000)}ışık`, 'windows-1254'))),
-    );
-    expect([lines.length, lines.at(-1)]).toEqual([200_001, 'ışık']);
   });
 
   it('takes texts from prose or records', async () => {
