@@ -9,20 +9,21 @@ export interface Batch {
   readonly keys: Uint8Array<ArrayBuffer>;
   readonly keyEnds: Uint32Array<ArrayBuffer>;
   readonly values: Uint8Array<ArrayBuffer>;
+  readonly valueEnds: Uint32Array<ArrayBuffer>;
   /** The CRC of the values, once they are appended. */
   checksum?: number;
 }
 
 export interface TableFile {
   readonly path: string;
-  readonly valueBytes: number;
   readonly mapSize: number;
 }
 
-export const buffersOf = ({ keys, keyEnds, values }: Batch): ArrayBuffer[] => [
+export const buffersOf = ({ keys, keyEnds, values, valueEnds }: Batch): ArrayBuffer[] => [
   keys.buffer,
   keyEnds.buffer,
   values.buffer,
+  valueEnds.buffer,
 ];
 
 /** Appends batches to a new LMDB file. */
@@ -35,22 +36,22 @@ export class Appender {
 
   /** Hands the batch back to be filled again. */
   async append(batch: Batch): Promise<Batch> {
-    const { count, keys, keyEnds, values } = batch;
-    const { valueBytes, path } = this.file;
+    const { count, keys, keyEnds, values, valueEnds } = batch;
     const options = { append: true };
     this.#db.transactionSync(() => {
-      for (let row = 0, keyStart = 0; row < count; keyStart = keyEnds[row++]) {
+      for (
+        let row = 0, keyStart = 0, valueStart = 0;
+        row < count;
+        keyStart = keyEnds[row], valueStart = valueEnds[row++]
+      ) {
         const key = new Uint8Array(keys.buffer, keyStart, keyEnds[row] - keyStart);
+        const value = new Uint8Array(values.buffer, valueStart, valueEnds[row] - valueStart);
         // Typed as void, but false when a key is out of order, and the row is then dropped.
-        const added: unknown = this.#db.putSync(
-          key,
-          new Uint8Array(values.buffer, row * valueBytes, valueBytes),
-          options,
-        );
-        if (!added) throw new Error(`A key of ${path} is out of order.`);
+        const added: unknown = this.#db.putSync(key, value, options);
+        if (!added) throw new Error(`A key of ${this.file.path} is out of order.`);
       }
     });
-    return { ...batch, checksum: crc32(values.subarray(0, count * valueBytes)) };
+    return { ...batch, checksum: crc32(values.subarray(0, valueEnds[count - 1])) };
   }
 
   async close(): Promise<void> {

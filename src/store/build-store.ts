@@ -44,7 +44,9 @@ export function buildStore(rows: ModelRows, target: string, options: BuildOption
 export async function writeStore(rows: ModelRows, folder: string, options: BuildOptions): Promise<Manifest> {
   const words = distinctWords(rows, options.limit);
   const draft = draftManifest(rows, words, options);
-  checkFreeSpace(folder, DISK_PER_ROW_BYTE * rows.codec.rowBytes * (draft.words + (draft.subwords?.rows ?? 0)));
+  const rowCount = draft.words + (draft.subwords?.rows ?? 0);
+  // Mixed rows are mostly far shorter than `rowBytes`, so their maker does this check.
+  if (draft.encoding !== 'mixed') checkFreeSpace(folder, DISK_PER_ROW_BYTE * rows.codec.rowBytes * rowCount);
 
   const fingerprint = createHash('sha256');
   const { dimensions, encoding, subwords, supervised, facts } = draft;
@@ -112,7 +114,7 @@ function draftManifest(rows: ModelRows, words: DistinctWords, options: BuildOpti
     },
     facts: {
       ...facts,
-      language: facts.language ?? languageOfWords(frequent),
+      language: facts.language ?? (options.inherit ? undefined : languageOfWords(frequent)),
       countsEstimated: rows.counts ? facts.countsEstimated : true,
       notes: [...(facts.notes ?? []), ...(repeats > 0 ? [repeatNote] : [])],
     },
@@ -141,12 +143,13 @@ function wordsTable(rows: ModelRows, { vocabulary, keyOrder, sourceRanks, counts
     count: vocabulary.size,
     valueBytes: ROW_START + rows.codec.rowBytes,
     key: (index) => wordKey(vocabulary.word(keyOrder[index])),
-    writeValue(index, into, at): void {
+    writeValue(index, into, at): number {
       const rank = keyOrder[index];
       const row = rows.wordRow(sourceRanks[rank]);
       if (!isSound(row)) throw notFinite(`word ${sourceRanks[rank] + 1}, ${quote(wordText(vocabulary.word(rank)))},`);
       writeEntry(rank, counts[rank], into, at);
       into.set(row, at + ROW_START);
+      return ROW_START + row.length;
     },
   };
 }
@@ -159,10 +162,11 @@ function bucketsTable(rows: ModelRows, subwords: SubwordRows): TableContent {
     count: subwords.kept?.length ?? subwords.bucket,
     valueBytes: rows.codec.rowBytes,
     key: (index) => bucketKey(bucketAt(index)),
-    writeValue(index, into, at): void {
+    writeValue(index, into, at): number {
       const row = subwords.row(bucketAt(index));
       if (!isSound(row)) throw notFinite(`n-gram bucket ${bucketAt(index)}`);
       into.set(row, at);
+      return row.length;
     },
   };
 }

@@ -14,6 +14,7 @@ export const ModelInfo = z.looseObject({
   words: z.int().optional(),
   subwords: Manifest.shape.subwords,
   labels: z.array(z.string()).optional(),
+  fidelity: Manifest.shape.fidelity,
 });
 export type ModelInfo = z.infer<typeof ModelInfo>;
 
@@ -36,5 +37,6 @@ export function describeStore(manifest: Manifest): ModelInfo {
     settings: facts.settings,
     index,
     notes: facts.notes,
+    fidelity: manifest.fidelity,
   };
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { ENCODINGS } from '../formats/codecs/row-codec.js';
 import { MAX_DIMENSIONS } from '../formats/model-rows.js';
+import { Fidelity } from './fidelity.js';
 import { IndexSummary } from './index-summary.js';
 import { FileChecks } from './stored-files.js';
 import { TextStatistics } from './text-statistics.js';
@@ -59,6 +60,7 @@ export const Manifest = z.object({
   }),
   text: TextStatistics.optional(),
   index: IndexSummary.optional(),
+  fidelity: Fidelity.optional(),
   files: FileChecks,
 });
 export type Manifest = z.infer<typeof Manifest>;

@@ -143,7 +143,10 @@ export class Store {
         return counts;
       },
       codec,
-      wordRow: (rank) => recordAt(rank).subarray(ROW_START, ROW_START + codec.rowBytes),
+      wordRow(rank: number): Uint8Array {
+        const record = recordAt(rank);
+        return record.subarray(ROW_START, record.length);
+      },
       subwords: this.#subwordRows(),
       supervised: supervised && { ...supervised, output: new Float32Array(output.buffer) },
       facts,
@@ -171,7 +174,7 @@ export class Store {
     const row = (index: number): Uint8Array => {
       const bytes = table.get(bucketKey(index));
       if (!bytes) throw damaged(this.handle.folder, `bucket ${index} has no row`);
-      return bytes.subarray(0, this.codec.rowBytes);
+      return bytes.subarray(0, bytes.length); // A true view: see `Table.get`.
     };
     return { ...settings, kept, row };
   }

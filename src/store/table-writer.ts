@@ -16,10 +16,12 @@ const THREADED_BYTES = 16 * BATCH_BYTES;
 export interface TableContent {
   readonly stage: string;
   readonly count: number;
+  /** The length of the longest value. */
   readonly valueBytes: number;
   /** Keys must ascend. */
   key(index: number): Uint8Array;
-  writeValue(index: number, into: Buffer, at: number): void;
+  /** Returns the value's length. */
+  writeValue(index: number, into: Buffer, at: number): number;
 }
 
 /** Writes an LMDB file in one sorted pass, and feeds its values to the fingerprint. */
@@ -30,9 +32,8 @@ export async function writeTable(
   { onProgress, signal }: JobOptions,
 ): Promise<void> {
   const { stage, count, valueBytes } = content;
-  const file = { path, valueBytes, mapSize: 2 * count * (valueBytes + MAX_KEY_BYTES) + BATCH_BYTES };
+  const file = { path, mapSize: 2 * count * (valueBytes + MAX_KEY_BYTES) + BATCH_BYTES };
   const appender = count * valueBytes >= THREADED_BYTES ? appenderThread(file) : new Appender(file);
-  const batchRows = Math.min(Math.ceil(BATCH_BYTES / valueBytes), MAX_BATCH_ROWS, count);
   let spare: Batch | undefined;
   let appending: Promise<Batch> | undefined;
 
@@ -43,10 +44,11 @@ export async function writeTable(
   }
 
   try {
-    for (let start = 0; start < count; start += batchRows) {
+    for (let start = 0; start < count; ) {
       await nextTurn(undefined, { signal });
-      const batch = spare ?? emptyBatch(batchRows, valueBytes);
-      fillBatch(batch, content, start, Math.min(start + batchRows, count));
+      const batch = spare ?? emptyBatch(Math.min(MAX_BATCH_ROWS, count), valueBytes);
+      fillBatch(batch, content, start);
+      start += batch.count;
       await settle();
       appending = appender.append(batch);
       appending.catch(() => {}); // Thrown when it is settled.
@@ -60,16 +62,18 @@ export async function writeTable(
 
 function emptyBatch(rows: number, valueBytes: number): Batch {
   const keys = new Uint8Array(rows * MAX_KEY_BYTES);
-  return { count: 0, keys, keyEnds: new Uint32Array(rows), values: new Uint8Array(rows * valueBytes) };
+  const values = new Uint8Array(Math.min(rows * valueBytes, BATCH_BYTES + valueBytes));
+  return { count: 0, keys, keyEnds: new Uint32Array(rows), values, valueEnds: new Uint32Array(rows) };
 }
 
-function fillBatch(batch: Batch, content: TableContent, start: number, end: number): void {
+function fillBatch(batch: Batch, content: TableContent, start: number): void {
   const values = Buffer.from(batch.values.buffer);
-  batch.count = end - start;
-  for (let row = 0, keyEnd = 0; row < batch.count; row++) {
+  const rows = Math.min(batch.keyEnds.length, content.count - start);
+  for (let row = 0, keyEnd = 0, valueEnd = 0; row < rows && valueEnd < BATCH_BYTES; batch.count = ++row) {
     for (const byte of content.key(start + row)) batch.keys[keyEnd++] = byte;
     batch.keyEnds[row] = keyEnd;
-    content.writeValue(start + row, values, row * content.valueBytes);
+    valueEnd += content.writeValue(start + row, values, valueEnd);
+    batch.valueEnds[row] = valueEnd;
   }
 }
 
