@@ -1,25 +1,21 @@
 // The process that `startCluster` starts.
-import { AggregatorRegistry } from 'prom-client';
-import { errorData, WordwellError } from '../errors.js';
+import { errorData } from '../errors.js';
 import type { ToPrimary, ToWorker } from './cluster.js';
 import { createLog } from './log.js';
-import { type Listener, startWorker } from './worker.js';
+import { startWorker } from './worker.js';
 
 const send = (message: ToPrimary): Promise<unknown> => new Promise((sent) => process.send?.(message, sent));
-const scrapes: ((text: string | undefined) => void)[] = [];
-let listener: Promise<Listener>;
+const scrapes: ((text: string) => void)[] = [];
+let listener: ReturnType<typeof startWorker>;
 
-async function scrapeAll(): Promise<string> {
+function scrapeAll(): Promise<string> {
   send({ type: 'scrape' });
-  const text = await new Promise<string | undefined>((resolve) => scrapes.push(resolve));
-  if (text === undefined) throw new WordwellError('timed_out', 'A worker did not give its metrics in time.');
-  return text;
+  return new Promise((resolve) => scrapes.push(resolve));
 }
 
-async function start({ settings, plan }: Extract<ToWorker, { type: 'start' }>): Promise<Listener> {
+async function start({ settings, plan }: Extract<ToWorker, { type: 'start' }>): ReturnType<typeof startWorker> {
   try {
     const worker = await startWorker(settings, createLog(settings.logLevel), plan);
-    AggregatorRegistry.setRegistries(worker.metrics.registry);
     worker.metrics.scrape = scrapeAll;
     send({ type: 'listening', port: worker.port });
     return worker;
@@ -29,8 +25,6 @@ async function start({ settings, plan }: Extract<ToWorker, { type: 'start' }>): 
   }
 }
 
-// Making one is what has this worker answer the primary's calls for its metrics.
-new AggregatorRegistry();
 // Signals often reach the whole process group; the primary decides when workers stop.
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => {});
 
@@ -39,7 +33,10 @@ process.on('message', async (message: ToWorker) => {
     listener = start(message);
   } else if (message.type === 'plan') {
     await (await listener).apply(message.plan);
-    send({ type: 'applied', serial: message.serial });
+    send({ type: 'done', serial: message.serial });
+  } else if (message.type === 'measure') {
+    const snapshot = await (await listener).metrics.registry.getMetricsAsJSON();
+    send({ type: 'done', serial: message.serial, snapshot });
   } else if (message.type === 'metrics') {
     scrapes.shift()?.(message.text);
   } else if (message.type === 'close') {
