@@ -1,7 +1,8 @@
 // Whatever a benchmark needs is made on first use and kept in the data folder.
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { once } from './cleanup.js';
 import { type CommandOptions, timeCommand } from './commands.js';
 import { benchPath, settings, WORDWELL } from './settings.js';
@@ -31,8 +32,25 @@ export function madeBy(name: string, command: (path: string) => string[]): strin
   return path;
 }
 
-/** The path of `en.txt`, `medium.bin` or `full.bin`; by default, of the model that `--model` names. */
+/** The path of public data, which is kept beside the repository. */
+export const sharedFile = (path: string): string => benchPath('../../shared', path);
+
+function turkishFiles(): string[] {
+  const folder = sharedFile('datasets/corpus');
+  return readdirSync(folder)
+    .sort()
+    .map((name) => join(folder, name));
+}
+
+/** The Turkish corpus as it was written, a sentence a line. */
+export function turkishCorpus(): string[] {
+  return turkishFiles().flatMap((path) => gunzipSync(readFileSync(path)).toString().trimEnd().split('\n'));
+}
+
+/** The path of `en.txt`, `medium.bin`, `full.bin` or `tr.bin`; by default, of the model that `--model` names. */
 export function dataFile(name: string = `${settings.model}.bin`): string {
+  if (name === 'tr.bin')
+    return madeBy(name, (path) => [python(), benchPath('peers/make_turkish.py'), path, ...turkishFiles()]);
   return madeBy(name, () => [python(), benchPath('make-models.py'), settings.dataFolder, name]);
 }
 

@@ -3,9 +3,11 @@ import type { Store } from '../store/store.js';
 import { wordText } from '../text/word-text.js';
 import { composition, type Subword } from './composition.js';
 import { cosine } from './cosine.js';
+import type { Embeddings, EmbedOptions } from './embedder.js';
 import { type Match, type MatchOptions, matchWord, type Word } from './match.js';
 import type { Neighbor, NeighborOptions, NeighborQuery } from './neighbor-query.js';
 import { NeighborSearch } from './neighbor-search.js';
+import { StaticEmbedder } from './text-embedder.js';
 
 /** How a word was found. */
 export interface Found {
@@ -90,6 +92,11 @@ export class Model {
   /** The cosine of two words' vectors. */
   similarity(a: Word, b: Word, options?: MatchOptions): number {
     return cosine(this.vector(a, options).vector, this.vector(b, options).vector);
+  }
+
+  /** One vector for each whole text. */
+  embed(texts: readonly string[], options?: EmbedOptions): Promise<Embeddings> {
+    return StaticEmbedder.of(this.store).embed(texts, options);
   }
 
   get neighborSearch(): NeighborSearch {

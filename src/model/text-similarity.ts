@@ -3,7 +3,7 @@ import { Pacer } from '../kernels/pacer.js';
 import { cosine } from './cosine.js';
 import { type Embedder, type EmbedOptions, embeddingAt } from './embedder.js';
 import type { MatchOptions } from './match.js';
-import type { Model } from './model.js';
+import { Model } from './model.js';
 
 export const COMPARISONS = ['words', 'texts'] as const;
 export type Comparison = (typeof COMPARISONS)[number];
@@ -22,6 +22,9 @@ export interface Comparer {
 
 type Pair = readonly string[];
 
+const comparerOf = (model: Model | Comparer): Comparer =>
+  model instanceof Model ? { name: model.name, words: model, embedder: model } : model;
+
 export function comparisonOf({ name, words }: Comparer, pair: Pair, options: CompareOptions): Comparison {
   if (!words && options.as === 'words') throw new WordwellError('unsupported', `${name} can compare only texts.`);
   if (options.as) return options.as;
@@ -31,7 +34,8 @@ export function comparisonOf({ name, words }: Comparer, pair: Pair, options: Com
 }
 
 /** The cosine of two words or two texts. A side with no vector is an `unknown_word` error. */
-export async function similarity(model: Comparer, pair: Pair, options: CompareOptions = {}): Promise<number> {
+export async function similarity(asked: Model | Comparer, pair: Pair, options: CompareOptions = {}): Promise<number> {
+  const model = comparerOf(asked);
   if (comparisonOf(model, pair, options) === 'words' && model.words) {
     return model.words.similarity(pair[0], pair[1], options);
   }
@@ -45,10 +49,11 @@ export async function similarity(model: Comparer, pair: Pair, options: CompareOp
 
 /** The same for many pairs, with null where a side has no vector. */
 export async function similarities(
-  model: Comparer,
+  asked: Model | Comparer,
   pairs: readonly Pair[],
   options: CompareOptions = {},
 ): Promise<(number | null)[]> {
+  const model = comparerOf(asked);
   const pacer = new Pacer(options.signal);
   const results: (number | null)[] = [];
   for (const pair of pairs) {

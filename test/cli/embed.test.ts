@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { npyHeader } from '../../src/formats/npy.js';
+import { openModel, similarity } from '../../src/index.js';
 import { cosine } from '../../src/model/cosine.js';
 import { StaticEmbedder } from '../../src/model/text-embedder.js';
 import { embedFile } from '../../src/model/text-file.js';
@@ -55,4 +56,11 @@ describe('wordwell embed', () => {
 it('wordwell similarity compares texts', async () => {
   const { stdout } = await wordwell(['similarity', model, 'the king', 'kedi']);
   expect(Number(stdout)).toBeCloseTo(cosine(vectorOf(embedder, 'the king'), vectorOf(embedder, 'kedi')), 5);
+});
+
+it('the library embeds and compares with an opened model', async () => {
+  const opened = await openModel(model);
+  onTestFinished(() => opened.close());
+  expect((await opened.embed(['the king'])).vectors).toEqual(vectorOf(embedder, 'the king'));
+  expect(await similarity(opened, ['the king', 'The king!'])).toBeCloseTo(1, 5);
 });
