@@ -39,7 +39,7 @@ export class Scanner {
     const { stride, head, widths } = geometry;
     const { clusters, blocks } = shape;
     const sections = sectionsOf(geometry, shape);
-    this.#termBytes = roundUp(16 + 4 * clusters + 16 * widths.length + 8 * stride, 64);
+    this.#termBytes = roundUp(16 + 4 * clusters + 32 * widths.length + 8 * stride, 64);
     const { memory, views } = allocate({
       file: [Uint8Array, sections.end],
       vectors: [Float32Array, 2 * stride],

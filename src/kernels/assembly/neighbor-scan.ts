@@ -1,7 +1,7 @@
 // Finds the rows whose score may reach a threshold. The caller rescores them from their true vectors.
 import { groupBytes, measureCloseness, toPoint } from './neighbors/centroids';
 // biome-ignore lint/style/useImportType: AssemblyScript has no type imports.
-import { BLOCK_ROWS, BlockSummary, ERROR_MASK, stageBytes, stageEnd } from './neighbors/format';
+import { BLOCK_ROWS, BlockSummary, ERROR_MASK, STEP_MASK, stageBytes, stageEnd } from './neighbors/format';
 import { clear, heapSize, pop, push, topKey } from './neighbors/heap';
 import { indexOf, largest, sumOfSquares } from './neighbors/lanes';
 // biome-ignore lint/style/useImportType: AssemblyScript has no type imports.
@@ -289,7 +289,7 @@ function collect(block: usize, place: usize): void {
   }
 }
 
-/** How much of a row's bound is allowance for the rounding of its codes. */
+/** How much of a row's bound is allowance for the rounding of its codes and of the query. */
 function slackOf(block: usize, row: usize): f32 {
   let slack = MARGIN;
   let codes = stages;
@@ -297,7 +297,8 @@ function slackOf(block: usize, row: usize): f32 {
   for (let start: usize = 0; start < stride; start = stageEnd(start, stride)) {
     const width = stageEnd(start, stride) - start;
     const measures = load<i32>(codes + block * BLOCK_ROWS * stageBytes(width) + 4 * row);
-    slack += <f32>(measures & ERROR_MASK) * changetype<QueryStage>(stage).error;
+    const query = changetype<QueryStage>(stage);
+    slack += <f32>(measures & ERROR_MASK) * query.error + <f32>(measures & STEP_MASK) * query.rounding;
     codes += blocks * BLOCK_ROWS * stageBytes(width);
     stage += queryStageBytes(width);
   }

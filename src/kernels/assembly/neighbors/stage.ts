@@ -9,10 +9,14 @@ export class QueryStage {
   tail: f32;
   /** Centres the codes, and makes up for the rounding of the query. */
   bias: i32;
+  /** The part of `bias` that is allowance for that rounding, to be multiplied by a row's step. */
+  rounding: f32;
 }
 
+const HEADER_BYTES: usize = 32;
+
 export function queryStageBytes(width: usize): usize {
-  return 16 + 8 * width;
+  return HEADER_BYTES + 8 * width;
 }
 
 /** `errorShare` and `tailShare` are 1 for a true upper bound, and less for a likely one. */
@@ -37,14 +41,16 @@ export function prepareStage(
     sum = f32x4.add(sum, rounded);
     rounding = f32x4.add(rounding, f32x4.abs(f32x4.sub(exact, rounded)));
     const whole = inline.always(wholeToIntegers(rounded));
-    const into = changetype<usize>(stage) + 16 + 8 * at;
+    const into = changetype<usize>(stage) + HEADER_BYTES + 8 * at;
     v128.store(into, i8x16.shuffle(whole, whole, 0, 4, 0, 4, 0, 4, 0, 4, 0, 4, 0, 4, 0, 4, 0, 4));
     v128.store(into, i8x16.shuffle(whole, whole, 8, 12, 8, 12, 8, 12, 8, 12, 8, 12, 8, 12, 8, 12, 8, 12), 16);
   }
   stage.step = step * STEP_UNIT;
   stage.error = (errorShare * sqrt(sumOfSquares(values, width)) * LENGTH_UNIT) / <f32>(1 << ERROR_SHIFT);
   stage.tail = (tailShare * tail * LENGTH_UNIT) / <f32>(1 << TAIL_SHIFT);
-  stage.bias = <i32>ceil(7.5 * (errorShare * errorShare * sumOfLanes(rounding) - sumOfLanes(sum)));
+  const allowance: f32 = 7.5 * errorShare * errorShare * sumOfLanes(rounding);
+  stage.bias = <i32>ceil(allowance - 7.5 * sumOfLanes(sum));
+  stage.rounding = (allowance + 1) * stage.step;
 }
 
 /** Four dimensions of eight rows. */
@@ -78,7 +84,7 @@ export function addStage(totals: usize, block: usize, width: usize, stage: Query
   // The sums may wrap around on the way; they end within 16 bits.
   let first = i16x8.splat(<i16>stage.bias);
   let second = first;
-  let query = changetype<usize>(stage) + 16;
+  let query = changetype<usize>(stage) + HEADER_BYTES;
   for (let at = block + 64, end = at + 8 * width; at < end; at += 128, query += 128) {
     let low = v128.load(query);
     let high = v128.load(query, 64);
