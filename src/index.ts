@@ -1,10 +1,12 @@
 export { type ImportOptions, importModel } from './catalog/import-model.js';
 export { type OpenOptions, openModel } from './catalog/open-model.js';
 export { type ErrorCode, WordwellError } from './errors.js';
+export { setThreadCount } from './kernels/threads.js';
 export type { Subword } from './model/composition.js';
 export { type Embedder, type Embeddings, type EmbedOptions, embeddingAt, type Pooling } from './model/embedder.js';
 export type { MatchOptions, Word } from './model/match.js';
 export type { Miss, Model, WordVector } from './model/model.js';
+export type { Neighbor, NeighborOptions, NeighborQuery } from './model/neighbor-query.js';
 export { type EmbedFileOptions, type EmbedSummary, embedFile } from './model/text-file.js';
 export { type CompareOptions, similarities, similarity } from './model/text-similarity.js';
 export type { JobOptions, Progress } from './progress.js';

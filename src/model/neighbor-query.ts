@@ -68,25 +68,46 @@ function checkCount(field: string, value = 1): void {
   if (!Number.isInteger(value) || value < 1) throw invalid(`${field}: ${value} is not a whole number of at least 1.`);
 }
 
-export function termsOf(model: Lookup, query: Word | NeighborQuery, options: NeighborOptions): Terms {
-  const asked = typeof query === 'string' || query instanceof Uint8Array ? { word: query } : query;
-  const { word, vector, positive = [], negative = [] } = asked as NeighborQuery;
-  const analogy = positive.length + negative.length > 0;
-  if (Number(word !== undefined) + Number(vector !== undefined) + Number(analogy) !== 1) {
+export function queryOf(query: Word | NeighborQuery): NeighborQuery {
+  return typeof query === 'string' || query instanceof Uint8Array ? { word: query } : query;
+}
+
+/** Checks a query, and lists the words that must be looked up for it. */
+export function wordsOf({ word, vector, positive = [], negative = [] }: NeighborQuery, method?: string): Word[] {
+  const count = positive.length + negative.length;
+  if (Number(word !== undefined) + Number(vector !== undefined) + Number(count > 0) !== 1) {
     throw invalid('word: give just one of a word, a vector, or positive and negative words.');
   }
-  if (options.method === 'multiply' && positive.length === 0) throw invalid('positive: 3CosMul needs a positive word.');
-  if (vector) return { terms: [checkedVector(vector, model.dimensions)], named: [] };
-
-  const words = word === undefined ? [...positive, ...negative] : [word];
-  if (options.method === 'multiply' && words.length > MAX_TERMS) {
-    const sizes = `${formatCount(words.length)} words are over 3CosMul's limit of ${MAX_TERMS}`;
+  if (method === 'multiply' && positive.length === 0) throw invalid('positive: 3CosMul needs a positive word.');
+  if (method === 'multiply' && count > MAX_TERMS) {
+    const sizes = `${formatCount(count)} words are over 3CosMul's limit of ${MAX_TERMS}`;
     throw new WordwellError('limit_exceeded', `positive: ${sizes}. Give fewer, or add them.`);
   }
-  const terms = words.map(() => new Float32Array(model.dimensions));
-  const named = words.map((one, at) => model.require(one, terms[at], options));
-  if (options.method === 'multiply') return { terms, positives: positive.length, named };
-  return { terms: analogy ? [sumOfUnits(terms, positive.length)] : terms, named };
+  return word === undefined ? [...positive, ...negative] : [word];
+}
+
+/** Gathers a query's words one at a time, since thousands take too long for one turn of the event loop. */
+export class TermsBuilder {
+  readonly #vectors: Float32Array[] = [];
+  readonly #named: Match[] = [];
+
+  constructor(
+    readonly model: Lookup,
+    readonly options: NeighborOptions,
+  ) {}
+
+  add(word: Word): void {
+    const vector = new Float32Array(this.model.dimensions);
+    this.#named.push(this.model.require(word, vector, this.options));
+    this.#vectors.push(vector);
+  }
+
+  finish({ word, vector, positive = [] }: NeighborQuery): Terms {
+    const [terms, named] = [this.#vectors, this.#named];
+    if (vector) return { terms: [checkedVector(vector, this.model.dimensions)], named };
+    if (this.options.method === 'multiply') return { terms, positives: positive.length, named };
+    return { terms: word === undefined ? [sumOfUnits(terms, positive.length)] : terms, named };
+  }
 }
 
 function sumOfUnits(vectors: readonly Float32Array[], positives: number): Float32Array {

@@ -20,15 +20,19 @@ import {
   type Neighbor,
   type NeighborOptions,
   type NeighborQuery,
+  queryOf,
   type Terms,
-  termsOf,
+  TermsBuilder,
+  wordsOf,
 } from './neighbor-query.js';
 import { type Planned, releaseTarget, searchInThreads } from './neighbor-queue.js';
+import { withinTurn } from './neighbor-turn.js';
 
 /** A search expected to take less work than this, some 300 µs, is not worth the trip to another thread. */
 const INLINE_WORK = 12_000;
 /** One that turns out to take more than this is handed over after all. */
 const MAX_INLINE_WORK = 4 * INLINE_WORK;
+const MAX_INLINE_WORDS = 8;
 /** A batch is looked up this many queries at a time, so that its memory does not grow with its length. */
 const WINDOW_QUERIES = 4096;
 
@@ -56,15 +60,7 @@ export class NeighborSearch {
   atOnce(query: Query, options: NeighborOptions = {}): Neighbor[] | undefined {
     this.#check(options);
     if (options.among || this.#lacksIndex(options)) return undefined;
-    const { search, work } = this.#plan(termsOf(this.#model, query, options), options);
-    if (work > INLINE_WORK) return undefined;
-    if (!this.#file || !needsIndex(search)) {
-      this.#rescorer ??= new Rescorer(rowSource(this.#store));
-      return this.#neighbors(this.#rescorer.scoreAll(search));
-    }
-    this.#index ??= new NeighborIndex(rowSource(this.#store), this.#file.summary, this.#file.fd);
-    const ranking = this.#index.searchWithin(search, MAX_INLINE_WORK);
-    return ranking && this.#neighbors(ranking);
+    return withinTurn(() => this.#answerHere(queryOf(query), options));
   }
 
   async one(query: Query, options: NeighborOptions = {}): Promise<Neighbor[]> {
@@ -73,22 +69,13 @@ export class NeighborSearch {
 
   async inThread(query: Query, options: NeighborOptions): Promise<Neighbor[]> {
     this.#check(options);
-    const [neighbors] = await this.#track(this.#answer([query], options, (one) => termsOf(this.#model, one, options)));
+    const [neighbors] = await this.#track(this.#answer([query], options, false));
     return neighbors as Neighbor[];
   }
 
   async batch(queries: readonly Query[], options: NeighborOptions = {}): Promise<(Neighbor[] | null)[]> {
     this.#check(options);
-    const termsOrMiss = (query: Query, at: number): Terms | undefined => {
-      try {
-        return termsOf(this.#model, query, options);
-      } catch (error) {
-        if (!(error instanceof WordwellError)) throw error;
-        if (error.code !== 'unknown_word') throw new WordwellError(error.code, `queries.${at}.${error.message}`);
-        return undefined;
-      }
-    };
-    return this.#track(this.#answer(queries, options, termsOrMiss));
+    return this.#track(this.#answer(queries, options, true));
   }
 
   /** Lets searches in progress finish, then lets go of the store. */
@@ -101,19 +88,43 @@ export class NeighborSearch {
     return this.#closing;
   }
 
-  async #answer(
-    queries: readonly Query[],
-    options: NeighborOptions,
-    resolve: (query: Query, at: number) => Terms | undefined,
-  ): Promise<(Neighbor[] | null)[]> {
+  #answerHere(query: NeighborQuery, options: NeighborOptions): Neighbor[] | undefined {
+    const words = wordsOf(query, options.method);
+    if (words.length > MAX_INLINE_WORDS) return undefined;
+    const builder = new TermsBuilder(this.#model, options);
+    for (const word of words) builder.add(word);
+    const { search, work } = this.#plan(builder.finish(query), options);
+    if (work > INLINE_WORK) return undefined;
+    if (!this.#file || !needsIndex(search)) {
+      this.#rescorer ??= new Rescorer(rowSource(this.#store));
+      return this.#neighbors(this.#rescorer.scoreAll(search));
+    }
+    this.#index ??= new NeighborIndex(rowSource(this.#store), this.#file.summary, this.#file.fd);
+    const ranking = this.#index.searchWithin(search, MAX_INLINE_WORK);
+    return ranking && this.#neighbors(ranking);
+  }
+
+  async #answer(queries: readonly Query[], options: NeighborOptions, isBatch: boolean): Promise<(Neighbor[] | null)[]> {
     const pacer = new Pacer(options.signal);
     const list = options.among && (await NeighborList.of(this.#model, options.among, options, pacer));
     const results: (Neighbor[] | null)[] = [];
     for (let first = 0; first < queries.length; first += WINDOW_QUERIES) {
       const window: (Terms | undefined)[] = [];
-      for (const query of queries.slice(first, first + WINDOW_QUERIES)) {
+      for (const query of queries.slice(first, first + WINDOW_QUERIES).map(queryOf)) {
+        try {
+          const builder = new TermsBuilder(this.#model, options);
+          for (const word of wordsOf(query, options.method)) {
+            builder.add(word);
+            if (pacer.due) await pacer.pause();
+          }
+          window.push(builder.finish(query));
+        } catch (error) {
+          if (!isBatch || !(error instanceof WordwellError) || options.signal?.aborted) throw error;
+          const place = `queries.${first + window.length}`;
+          if (error.code !== 'unknown_word') throw new WordwellError(error.code, `${place}.${error.message}`);
+          window.push(undefined);
+        }
         if (pacer.due) await pacer.pause();
-        window.push(resolve(query, first + window.length));
       }
       if (this.#lacksIndex(options)) await this.#buildIndex();
       const planned = window.flatMap((terms) => (terms ? [this.#plan(terms, options, list)] : []));
@@ -143,7 +154,8 @@ export class NeighborSearch {
     const approximate = options.search === 'approximate' && positives === undefined;
     const chosen = approximate ? effortFor(summary, options.recall ?? DEFAULT_RECALL) : undefined;
     const share = positives === undefined ? (chosen?.cost ?? 1) : 4 * terms.length;
-    const work = summary.exactWork * share * Math.max(1, Math.log10(k)) + Math.min(k, rankLimit) * rowWork;
+    const work =
+      summary.exactWork * share * Math.max(1, Math.log10(k)) + Math.min(k + excluded.length, rankLimit) * rowWork;
     return { search: chosen ? { ...search, effort: chosen.effort } : search, work };
   }
 

@@ -94,6 +94,23 @@ describe('an indexed model', () => {
     },
   );
 
+  it('sends searches to the pool once they have had their share of a turn', async () => {
+    const ask = () => model.neighborSearch.atOnce('w5', { mostFrequent: 100 });
+    while (ask());
+    await new Promise(setImmediate);
+    expectRanking(pairs(ask()), near(5, { rankLimit: 100 }), 1e-9);
+  });
+
+  it('adds up a thousand words', async () => {
+    const units = rows
+      .slice(0, 1000)
+      .map((row) => [row, Math.hypot(...row)])
+      .map(([row, norm]) => row.map((value) => value / norm));
+    const sum = units.reduce((all, unit) => all.map((value, at) => value + unit[at]));
+    const truth = bruteForce(rows, { terms: [sum], k: 10, excluded: [...units.keys()] });
+    expectRanking(pairs(await model.neighbors({ positive: words(1000) })), truth);
+  });
+
   it('lets a single search overtake a batch, and drops a batch that is no longer wanted', async () => {
     const abort = new AbortController();
     const batch = model.neighborsBatch(words(4000), { k: 500, signal: abort.signal });
