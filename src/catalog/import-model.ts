@@ -32,7 +32,10 @@ export async function importModel(file: string, target: string, options: ImportO
     const source = await openModelFile(file, { ...options, scratchDir: folder });
     try {
       let rows: ModelRows = { ...source, facts: { ...source.facts, language } };
-      if (options.learnSubwords) rows = await (await import('../train/learn-subwords.js')).learnSubwords(rows, options);
+      if (options.learnSubwords) {
+        const { learnSubwords } = await import('../train/learn-subwords.js');
+        rows = await learnSubwords(rows, { ...options, scratchDir: folder });
+      }
       const manifest = await writeStore(rows, folder, { ...options, source: basename(file) });
       if (stampOf(file) === stamp) return manifest;
       throw new WordwellError('malformed_file', `${file} changed while it was read. Import it once it is complete.`);

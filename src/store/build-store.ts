@@ -20,7 +20,7 @@ import { measureText, type TextStatistics } from './text-statistics.js';
 import { ROW_START, writeEntry } from './word-record.js';
 
 const LANGUAGE_SAMPLE = 300;
-const DISK_PER_ROW_BYTE = 1.2;
+export const DISK_PER_ROW_BYTE = 1.2;
 /** Below this many words, an index that would outweigh quantised rows is made on first use instead. */
 const MIN_INDEXED_QUANTISED_WORDS = 200_000;
 

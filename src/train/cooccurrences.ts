@@ -56,7 +56,7 @@ export function countCooccurrences(corpus: Corpus, groups: SpillFile, options: C
       runs.push(run.finish(readPairs));
     }
     writer.flush();
-  });
+  }, groups.folder);
 }
 
 /** A stretch of the corpus, with an index from each word to its places. */

@@ -34,6 +34,7 @@ export async function runEpochs(kernel: SharedKernel, examples: SpillFile, optio
   const total = epochs * blocks;
   const tasks = schedule(examples.size, blockBytes, options);
   const threads = kernel.globals.slice(0, blocks);
+  // A pool of its own, so that a server's searches never wait behind training, and the memory goes when it ends.
   const pool = new Piscina<BlockTask, number>({
     filename: builtFile('train/train-thread.js').href,
     minThreads: threads.length,

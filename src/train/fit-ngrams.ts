@@ -20,6 +20,8 @@ export interface FitOptions extends JobOptions {
   /** The share of a word's error that its first step removes. */
   readonly rate?: number;
   readonly threads?: number;
+  /** Where the examples are kept; by default, the system's temporary folder. */
+  readonly scratchDir?: string;
   /** Fits only these buckets, and the others do not count in a mean: they are pruned. */
   readonly uses?: (bucket: number) => boolean;
 }
@@ -81,6 +83,6 @@ export async function fitNgrams(
       rate: (share) => rate * (1 - share),
       maxLoss: Number.MAX_VALUE,
     });
-  });
+  }, options.scratchDir);
   return { ...plan.subwords(kernel.views.input, stride, dimensions), sparse: !uses };
 }

@@ -1,14 +1,13 @@
 import { formatCount } from '../errors.js';
 import { bytesOf } from '../formats/codecs/float32.js';
 import { roundUp } from '../kernels/wasm.js';
-import type { JobOptions } from '../progress.js';
 import { countCooccurrences, GROUP_CONTEXTS, GROUP_LENGTH } from './cooccurrences.js';
 import type { Corpus } from './corpus.js';
 import { runEpochs } from './epochs.js';
-import type { Randomizer, Trained } from './negative-sampling.js';
 import type { Settings } from './settings.js';
 import { SharedKernel } from './shared-kernel.js';
 import { SpillFile } from './spill-file.js';
+import type { Randomizer, Trained, TrainJob } from './trainer.js';
 
 const GROUP_BYTES = 4 * GROUP_LENGTH;
 const BLOCK_GROUPS = 1 << 14;
@@ -16,7 +15,7 @@ const BLOCK_GROUPS = 1 << 14;
 const MAX_COST = 1000;
 
 /** Trains GloVe. A word's vector is the sum of its word and context vectors. */
-export async function trainGlove(corpus: Corpus, settings: Settings, job: JobOptions): Promise<Trained> {
+export async function trainGlove(corpus: Corpus, settings: Settings, job: TrainJob): Promise<Trained> {
   const { dim, lr, xMax, alpha, epochs, seed } = settings;
   const { size } = corpus.vocabulary;
   const width = roundUp(dim, 4);
@@ -33,6 +32,7 @@ export async function trainGlove(corpus: Corpus, settings: Settings, job: JobOpt
       remedy: 'Raise --min-count, or lower --max-words or --dim.',
     },
   });
+  job.onPlanned(size);
   const { words, contexts } = kernel.views;
   const { randomize } = kernel.functions<Randomizer>();
   for (const [side, matrix] of [words, contexts].entries()) {
@@ -45,7 +45,7 @@ export async function trainGlove(corpus: Corpus, settings: Settings, job: JobOpt
     await countCooccurrences(corpus, groups, { ...job, ...settings });
     const schedule = { epochs, seed, exampleBytes: GROUP_BYTES, rate: () => lr, maxLoss: MAX_COST };
     return runEpochs(kernel, groups, { ...job, ...schedule, words: corpus.facts.tokens });
-  });
+  }, corpus.ids.folder);
   const vector = new Float32Array(dim);
   return {
     wordRow(rank: number): Uint8Array {

@@ -30,6 +30,8 @@ export class InputRows {
   readonly #rows: number;
   /** For each word, how many rows its mean would have without sharing. */
   readonly rowCounts: Float32Array;
+  /** The buckets that some word uses, in order. */
+  readonly usedBuckets: Uint32Array;
   /** Where each word's terms start, and then where the last word's end. */
   readonly #termStarts: Uint32Array;
   /** Each term's row. */
@@ -69,6 +71,7 @@ export class InputRows {
       if (sets[feature] > 0) this.#shares[sets[feature] - 1]++;
     }
     this.#bucketRows = sets.subarray(0, ngrams.bucket);
+    this.usedBuckets = placesOfNonZero(this.#bucketRows);
     this.#ngrams = ngrams;
   }
 
@@ -97,13 +100,19 @@ export class InputRows {
   /** The trained buckets. The others are zeros, and take no room. */
   subwords(matrix: Float32Array, stride: number, dimensions: number): SubwordRows {
     const bucketRows = this.#bucketRows;
-    const kept = bucketRows.map((_, bucket) => bucket).filter((bucket) => bucketRows[bucket] > 0);
     const row = (bucket: number): Uint8Array => {
       const start = (bucketRows[bucket] - 1) * stride;
       return bytesOf(matrix.subarray(start, start + dimensions));
     };
-    return { ...this.#ngrams, sparse: true, kept, row };
+    return { ...this.#ngrams, sparse: true, kept: this.usedBuckets, row };
   }
+}
+
+function placesOfNonZero(values: Uint32Array): Uint32Array {
+  const places = new Uint32Array(values.length);
+  let count = 0;
+  for (let place = 0; place < values.length; place++) if (values[place] !== 0) places[count++] = place;
+  return places.slice(0, count);
 }
 
 /** Each word's buckets, repeats included. A word's own row is numbered as one more bucket. */

@@ -5,7 +5,7 @@ import { RowSum } from '../kernels/row-sum.js';
 import { cosine } from '../model/cosine.js';
 import type { JobOptions } from '../progress.js';
 import { addNgramRows, type Buckets } from '../subwords/compose.js';
-import { fitNgrams, type Targets } from './fit-ngrams.js';
+import { type FitOptions, fitNgrams, type Targets } from './fit-ngrams.js';
 
 /** fastText's defaults. */
 const NGRAMS = { minn: 3, maxn: 6, bucket: 2_000_000 };
@@ -14,8 +14,7 @@ const MAX_WORDS = 300_000;
 const MIN_WORDS = 100;
 const HOLD_OUT_EVERY = 20;
 
-export interface LearnOptions extends JobOptions {
-  readonly threads?: number;
+export interface LearnOptions extends Pick<FitOptions, 'threads' | 'scratchDir'>, JobOptions {
   /** Learn from no more than this many of the most frequent words. */
   readonly limit?: number;
 }

@@ -1,14 +1,13 @@
 import { formatCount } from '../errors.js';
 import { bytesOf } from '../formats/codecs/float32.js';
-import type { ModelFacts, ModelRows } from '../formats/model-rows.js';
 import { roundUp } from '../kernels/wasm.js';
-import type { JobOptions } from '../progress.js';
 import type { Corpus } from './corpus.js';
 import { runEpochs } from './epochs.js';
 import { InputRows } from './input-rows.js';
 import { writeKeepChances, writeNoiseTable } from './sampling.js';
 import type { Settings } from './settings.js';
 import { SharedKernel } from './shared-kernel.js';
+import type { Randomizer, Trained, TrainJob } from './trainer.js';
 
 const LANES = 4;
 const BLOCK_BYTES = 1 << 18;
@@ -17,23 +16,12 @@ const TERM_BYTES = 8;
 /** How many times an untrained model's loss counts as divergence. */
 const DIVERGED = 3;
 
-/** What a trainer adds to its corpus to make a model. */
-export interface Trained extends Pick<ModelRows, 'wordRow' | 'subwords'> {
-  /** Under fastText's names, where it has them. */
-  readonly settings: ModelFacts['settings'];
-  readonly loss: number;
-}
-
-export interface Randomizer {
-  randomize(matrix: number, rows: number, rowBytes: number, columns: number, reach: number, seed: number): void;
-}
-
-export interface Composer {
+interface Composer {
   composeWord(word: number, into: number): void;
 }
 
 /** Trains fastText or, with no n-grams, word2vec. */
-export async function trainNegativeSampling(corpus: Corpus, settings: Settings, job: JobOptions): Promise<Trained> {
+export async function trainNegativeSampling(corpus: Corpus, settings: Settings, job: TrainJob): Promise<Trained> {
   const { vocabulary, counts, facts } = corpus;
   const { architecture, dim, window, negatives, sample, noisePower, minn, maxn, bucket, lr, epochs, seed } = settings;
   const plan = new InputRows(vocabulary, { minn, maxn, bucket }, { ownRows: true });
@@ -69,6 +57,8 @@ export async function trainNegativeSampling(corpus: Corpus, settings: Settings, 
       remedy: `Raise --min-count, or lower --max-words${maxn > 0 ? ', --bucket' : ''} or --dim.`,
     },
   });
+
+  job.onPlanned(vocabulary.size + plan.usedBuckets.length);
 
   const { input, rowCounts, keepChances, noise, vector } = kernel.views;
   const { randomize, composeWord } = kernel.functions<Randomizer & Composer>();

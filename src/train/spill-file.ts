@@ -13,15 +13,15 @@ export class SpillFile {
   /** Where the next `append` goes. Lowering it writes over what is there. */
   size = 0;
 
-  constructor() {
-    const path = join(tmpdir(), `wordwell-${randomUUID()}`);
+  constructor(readonly folder: string = tmpdir()) {
+    const path = join(folder, `wordwell-${randomUUID()}`);
     this.fd = openSync(path, 'wx+', 0o600);
     unlinkSync(path);
   }
 
   /** Lends a file to some work, and frees its space afterwards. */
-  static async during<Result>(work: (file: SpillFile) => Promise<Result>): Promise<Result> {
-    const file = new SpillFile();
+  static async during<Result>(work: (file: SpillFile) => Promise<Result>, folder?: string): Promise<Result> {
+    const file = new SpillFile(folder);
     try {
       return await work(file);
     } finally {
@@ -34,8 +34,8 @@ export class SpillFile {
       writeFully(this.fd, values, this.size);
     } catch (cause) {
       if (!/ENOSPC|EDQUOT/.test(String(cause))) throw cause;
-      const problem = `${tmpdir()} filled up after ${formatBytes(this.size)} of training data.`;
-      throw new WordwellError('out_of_space', `${problem} Set TMPDIR to a folder on a larger disk.`, { cause });
+      const problem = `The disk that holds ${this.folder} filled up after ${formatBytes(this.size)} of training data.`;
+      throw new WordwellError('out_of_space', `${problem} Free some space, or write to a larger disk.`, { cause });
     }
     this.size += values.byteLength;
   }
