@@ -52,6 +52,13 @@ export class WordwellClient {
     return this.#post('/v1/neighbors', { ...request, queries: request.queries.map(withPlainVector) }, options);
   }
 
+  /** A vector for each text, in order; null for a text with nothing usable in it. */
+  async embed({ texts, ...request }: Api.EmbedRequest, options?: CallOptions): Promise<Api.EmbedReply> {
+    const body = { ...request, input: texts, encoding_format: 'base64' };
+    const { model, usage, data } = await this.#post<Api.EncodedEmbedReply>('/v1/embeddings', body, options);
+    return { model, usage, vectors: data.map(({ embedding, empty }) => (empty ? null : decodeVector(embedding))) };
+  }
+
   classify(request: Api.ClassifyRequest, options?: CallOptions): Promise<Api.ClassifyReply> {
     return this.#post('/v1/classify', request, options);
   }

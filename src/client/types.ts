@@ -2,6 +2,7 @@
 import type { z } from 'zod';
 import type * as classify from '../http/schemas/classify.js';
 import type * as collections from '../http/schemas/collections.js';
+import type * as embeddings from '../http/schemas/embeddings.js';
 import type * as models from '../http/schemas/models.js';
 import type * as neighbors from '../http/schemas/neighbors.js';
 import type * as similarity from '../http/schemas/similarity.js';
@@ -29,6 +30,13 @@ export type NeighborsReply = z.output<typeof neighbors.NeighborsReply>;
 export type NeighborsSubject = Pick<NeighborsRequest, 'word' | 'vector' | 'positive' | 'negative'>;
 export type NeighborsBatchRequest = Omit<NeighborsRequest, keyof NeighborsSubject> & { queries: NeighborsSubject[] };
 export type NeighborsBatchReply = z.output<typeof neighbors.NeighborsBatchReply>;
+
+export interface EmbedRequest extends Pick<z.input<typeof embeddings.EmbeddingsBody>, 'pooling'> {
+  readonly texts: string[];
+  readonly model?: string;
+}
+export type EncodedEmbedReply = z.output<typeof embeddings.EmbeddingsReply>;
+export type EmbedReply = Pick<EncodedEmbedReply, 'model' | 'usage'> & { vectors: (Float32Array | null)[] };
 
 export type ClassifyRequest = z.input<typeof classify.ClassifyBody>;
 export type ClassifyReply = z.output<typeof classify.ClassifyReply>;

@@ -47,6 +47,12 @@ test('compares words and finds neighbours, of a vector it was given too', async 
   ]);
 });
 
+test('embeds texts, and marks one with nothing usable', async () => {
+  const { vectors } = await clientOf('compass').embed({ texts: ['north east', ''], pooling: 'fasttext' });
+  expect(vectors).toEqual([Float32Array.of(0.5, 0.5), null]);
+  await expect(clientOf('none').embed({ texts: ['a'] })).rejects.toMatchObject({ code: 'unknown_model' });
+});
+
 test('pins a version, and throws the code of a refusal', async () => {
   expect((await clientOf().models()).data.map(({ id }) => id)).toEqual(['tiny', 'compass']);
   const { fingerprint } = await clientOf().model('compass');
