@@ -21,6 +21,8 @@ export interface LoadOptions {
   readonly checks?: number;
   readonly connections?: number;
   readonly seconds?: number;
+  /** Skips the warming up, which would bring the first calls' pages into memory. */
+  readonly cold?: boolean;
 }
 
 export interface Load {
@@ -69,7 +71,7 @@ export async function load(server: Target, calls: Call[], options: LoadOptions):
     assert.equal(failures, 0, `${failures} of ${result.requests} requests to ${calls[0].path} failed`);
     return result;
   };
-  await wrk(WARM_UP_SECONDS);
+  if (!options.cold) await wrk(WARM_UP_SECONDS);
   return wrk(seconds);
 }
 

@@ -27,17 +27,28 @@ export function processTree(pid: number): number[] {
   return tree;
 }
 
-function sumBytes(pid: number, file: string, names: string[]): number {
-  const texts = processTree(pid).map((each) => readProc(`${each}/${file}`));
+function sumBytes(pids: number[], file: string, names: string[]): number {
+  const texts = pids.map((each) => readProc(`${each}/${file}`));
   return 1024 * texts.flatMap((text) => names.map((name) => field(text, name))).reduce((a, b) => a + b);
 }
 
 /** Memory of a process tree that the kernel cannot take back: all but the pages of mapped files. */
-export function privateBytes(pid: number): number {
-  return sumBytes(pid, 'status', ['RssAnon', 'RssShmem']);
+export function privateBytes(pid: number, { descendants = true } = {}): number {
+  return sumBytes(descendants ? processTree(pid) : [pid], 'status', ['RssAnon', 'RssShmem']);
+}
+
+/** The pages of mapped files that a process tree holds, which the kernel can take back. */
+export function mappedBytes(pid: number): number {
+  return sumBytes(processTree(pid), 'status', ['RssFile']);
 }
 
 /** Proportional set size of a process tree: mapped files included, and a page that several share counted once. */
 export function pssBytes(pid: number): number {
-  return sumBytes(pid, 'smaps_rollup', ['Pss']);
+  return sumBytes(processTree(pid), 'smaps_rollup', ['Pss']);
+}
+
+/** What a process has open. A deleted file that is still mapped keeps its disk space. */
+export function handlesOf(pid: number): { descriptors: number; deletedMappings: number } {
+  const deletedMappings = readProc(`${pid}/maps`).split('(deleted)').length - 1;
+  return { descriptors: readdirSync(`/proc/${pid}/fd`).length, deletedMappings };
 }
