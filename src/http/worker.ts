@@ -1,4 +1,4 @@
-import type { AddressInfo } from 'node:net';
+import type { AddressInfo, Socket } from 'node:net';
 import type { Logger } from 'pino';
 import { Catalog } from '../catalog/catalog.js';
 import type { Plan } from '../catalog/plan.js';
@@ -33,6 +33,9 @@ export async function startWorker(
   metrics.watchProcess();
   if (firstPlan) await apply(firstPlan);
 
+  const sockets = new Set<Socket>();
+  app.server.on('connection', (socket) => sockets.add(socket.once('close', () => sockets.delete(socket))));
+
   const { host, port } = settings;
   await app.ready();
   // Fastify would log its address once for each worker and interface.
@@ -51,9 +54,14 @@ export async function startWorker(
       log.level = level;
     });
 
+  /** Fastify would wait for a connection that has since been answered, and for one that never asked anything. */
+  function closeIdle(): void {
+    app.server.closeIdleConnections();
+    for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy();
+  }
+
   async function close(): Promise<void> {
-    // Fastify waits for a keep-alive connection whose request was in flight, even once that is answered.
-    const idle = setInterval(() => app.server.closeIdleConnections(), IDLE_CHECK_MS);
+    const idle = setInterval(closeIdle, IDLE_CHECK_MS);
     const deadline = setTimeout(() => app.server.closeAllConnections(), settings.drainTimeout * 1000);
     await app.close();
     clearInterval(idle);
