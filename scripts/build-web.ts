@@ -1,0 +1,12 @@
+// Bundles the playground into dist/web.
+import { build } from 'esbuild';
+
+await build({
+  entryPoints: ['main.ts', 'main.css', 'index.html', 'icon.svg'].map((file) => `src/web/${file}`),
+  outdir: 'dist/web',
+  loader: { '.html': 'copy', '.svg': 'copy' },
+  bundle: true,
+  minify: true,
+  format: 'esm',
+  target: 'es2023',
+});
