@@ -1,4 +1,5 @@
 import { Argument, InvalidArgumentError, Option } from 'commander';
+import { setThreadCount } from '../kernels/threads.js';
 
 const SIZE_UNITS: Readonly<Record<string, number>> = {
   '': 1,
@@ -42,6 +43,14 @@ export const cacheDirOption = (): Option =>
   new Option('--cache-dir <dir>', 'where model files are imported to (default: ~/.cache/wordwell)').env(
     'WORDWELL_CACHE_DIR',
   );
+
+/** Sizes the process's thread pool as it is parsed. */
+export const threadsOption = (): Option =>
+  new Option('--threads <count>', 'threads that do the work (default: CPU limit)').argParser((text) => {
+    const count = integer(1, 1024)(text);
+    setThreadCount(count);
+    return count;
+  });
 
 export const jsonOption = (): Option => new Option('--json', 'print JSON');
 

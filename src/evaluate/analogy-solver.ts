@@ -1,7 +1,5 @@
-import { Pacer } from '../kernels/pacer.js';
 import { allocate, instantiate, roundUp } from '../kernels/wasm.js';
 import { dot } from '../model/cosine.js';
-import type { JobOptions } from '../progress.js';
 
 const BLOCK = 32;
 
@@ -15,29 +13,33 @@ interface AnalogyKernels {
 export type Triple = readonly Float32Array[];
 
 export interface Candidates {
-  readonly count: number;
+  /** Their ranks run from `start` up to `end`. */
+  readonly start: number;
+  readonly end: number;
   readonly dimensions: number;
   read(rank: number, into: Float32Array): void;
 }
 
+/** Each question has `places` entries in both arrays, best first. */
+export interface Answers {
+  readonly places: number;
+  readonly ranks: Uint32Array;
+  readonly scores: Float32Array;
+}
+
 /**
- * Finds, for each question, the ranks of the `k` candidates nearest to b − a + c, each of the three at length 1.
+ * Finds, for each question, the `k` candidates nearest to b − a + c, each of the three at length 1.
  *
  * A test set asks many questions about few words (Google's has 19,544 about 905), and a candidate's score is
  * cos(b) − cos(a) + cos(c). So only those words are multiplied with the vocabulary, which is read once; a search for
  * each question, however well indexed, does far more.
  */
-export async function solveAnalogies(
-  questions: readonly Triple[],
-  candidates: Candidates,
-  k: number,
-  { onProgress, signal }: JobOptions = {},
-): Promise<Uint32Array[]> {
-  const { count, dimensions } = candidates;
+export function solveAnalogies(questions: readonly Triple[], candidates: Candidates, k: number): Answers {
+  const { start, end, dimensions } = candidates;
   const triples = new Set(questions.flat()).size <= questions.length ? questions : combined(questions, dimensions);
   const terms = new Map(Array.from(new Set(triples.flat()), (vector, index) => [vector, index]));
   const termRows = roundUp(terms.size, 4);
-  const places = Math.min(k, count);
+  const places = Math.min(k, end - start);
   const { memory, views } = allocate({
     rows: [Float32Array, Math.max(termRows, BLOCK) * dimensions],
     terms: [Float32Array, termRows * dimensions],
@@ -60,18 +62,27 @@ export async function solveAnalogies(
   views.floors.fill(Number.NEGATIVE_INFINITY);
   views.scores.fill(Number.NEGATIVE_INFINITY);
 
-  const pacer = new Pacer(signal);
-  for (let first = 0; first < count; first += BLOCK) {
-    const size = Math.min(BLOCK, count - first);
+  for (let first = start; first < end; first += BLOCK) {
+    const size = Math.min(BLOCK, end - first);
     for (let row = 0; row < size; row++) candidates.read(first + row, blockRows[row]);
     kernels.pack(at.rows, size, dimensions, 8, at.block);
     kernels.multiply(at.terms, termRows, at.block, dimensions, at.cosines);
     kernels.offer(at.questions, triples.length, at.cosines, first, size, places, at.floors, at.scores, at.ranks);
-    if (!pacer.due) continue;
-    onProgress?.({ stage: 'Answering analogies', done: first + size, total: count });
-    await pacer.pause();
   }
-  return questions.map((_, index) => views.ranks.slice(index * places, (index + 1) * places));
+  return { places, ranks: views.ranks.slice(), scores: views.scores.slice() };
+}
+
+/** Joins the answers from ascending ranges of candidates into each question's `k` best ranks. */
+export function bestRanks(parts: readonly Answers[], k: number): number[][] {
+  return Array.from({ length: parts[0].ranks.length / parts[0].places }, (_, question) => {
+    const found = parts.flatMap(({ places, ranks, scores }) =>
+      Array.from({ length: places }, (_, place) => question * places + place).map((at) => [ranks[at], scores[at]]),
+    );
+    return found
+      .sort((a, b) => b[1] - a[1])
+      .slice(0, k)
+      .map(([rank]) => rank);
+  });
 }
 
 /** Where words hardly recur, it is less work to add the three first and multiply their sum. */

@@ -69,19 +69,25 @@ function readByPosition(path: string, lines: string[], head: string[], { gensim 
   const sentences = sample.filter(({ first, second }) => first.includes(' ') && second.includes(' '));
   const task = sentences.length > sample.length / 2 ? 'sentence-pairs' : 'word-pairs';
 
-  const items: Pair[] = [];
-  for (const [index, line] of lines.entries()) {
-    const cells = cellsOf(line, separator);
-    const pair = pairOf(cells);
+  const rows = lines
+    .map((text, index) => ({ text, line: index + 1, cells: cellsOf(text, separator) }))
     // A sentence may start with a hashtag.
-    if (cells.length === 0 || (line.startsWith('#') && (!pair || task === 'word-pairs'))) continue;
-    if (pair) items.push(pair);
-    // Whatever stands above the first pair is a title or a header.
-    else if (items.length > 0 && !gensim) {
-      throw recordError(path, index + 1, `expected two texts and a numeric score, but found ${quote(line)}.`);
-    }
-  }
+    .filter(({ text, cells }) => cells.length > 0 && (text[0] !== '#' || (task === 'sentence-pairs' && pairOf(cells))));
+  const first = rows.findIndex(({ cells }) => pairOf(cells));
+  if (first < 0) return { task, items: [] };
+  // Titles and a header may stand above the pairs, but a first pair with a bad score must not pass for one.
+  const start = first > 0 && !isHeading(rows[first - 1].cells, separator) ? first - 1 : first;
+  const items = rows.slice(start).flatMap(({ text, line, cells }) => {
+    const pair = pairOf(cells);
+    if (pair || gensim) return pair ?? [];
+    throw recordError(path, line, `expected two texts and a numeric score, but found ${quote(text)}.`);
+  });
   return { task, items };
+}
+
+function isHeading(cells: string[], separator: string): boolean {
+  if (cells.length !== 3) return cells.length === 1 || separator === ' ';
+  return /^\p{L}/u.test(cells[2]) && !/^(n\/?a|nan|null|none|inf|infinity)$|\d[.,]\d/i.test(cells[2]);
 }
 
 function cellsOf(line: string, separator: string): string[] {

@@ -1,7 +1,7 @@
 import type { JobOptions } from '../progress.js';
-import { solveAnalogies } from './analogy-solver.js';
 import { sharedItems } from './coverage.js';
 import type { Lexicon } from './lexicon.js';
+import { searchAnalogies } from './search-analogies.js';
 import { accuracyInterval, type Interval } from './statistics.js';
 import type { Analogy } from './test-set.js';
 
@@ -58,18 +58,16 @@ function covers(lexicon: Lexicon, { question, answer }: Analogy): boolean {
 }
 
 async function answeredRightly(lexicon: Lexicon, analogies: Analogy[], options: JobOptions): Promise<Analogy[]> {
-  const { store, dimensions } = lexicon.model;
   const triples = analogies.map(({ question }) => question.map((word) => lexicon.vector(word) as Float32Array));
   const excluded = analogies.map(({ question }) => question.flatMap((word) => lexicon.variants(word)));
   const k = 1 + excluded.reduce((most, ranks) => Math.max(most, ranks.length), 0);
-  const read = (rank: number, into: Float32Array): unknown => store.vectorAt(rank, into);
-  const nearest = await solveAnalogies(triples, { count: lexicon.size, dimensions, read }, k, options);
+  const nearest = await searchAnalogies(lexicon.model.store, triples, lexicon.size, k, options);
 
   return analogies.filter(({ question, answer }, index) => {
     let ranks = nearest[index];
     if (lexicon.rules.gensim) {
       const inputs = question.map((word) => lexicon.variants(word)[0]);
-      ranks = ranks.filter((rank) => !inputs.includes(rank)).subarray(0, GENSIM_PLACES);
+      ranks = ranks.filter((rank) => !inputs.includes(rank)).slice(0, GENSIM_PLACES);
     }
     const guess = ranks.find((rank) => !excluded[index].includes(rank));
     return guess !== undefined && lexicon.variants(answer).includes(guess);

@@ -11,7 +11,7 @@ export interface Subword {
 }
 
 /** Splits a vector into its n-grams' shares. They sum to 1, less the share of a known word's own row. */
-export function composition({ buckets }: Store, match: Match, vector: Float32Array): Subword[] {
+export function composition({ buckets }: Store, match: Pick<Match, 'bytes' | 'rank'>, vector: Float32Array): Subword[] {
   if (!buckets) return [];
   const row = new Float32Array(vector.length);
   const ngrams = listNgrams(match.bytes, buckets);

@@ -81,12 +81,14 @@ export class Model {
     });
   }
 
-  /** How a word's vector is composed. */
-  subwords(word: Word, options?: MatchOptions): Found & { readonly subwords: Subword[] } {
+  /** How a word's vector is composed. A word whose n-grams all lack a vector still lists them, under source `none`. */
+  subwords(word: Word, options?: MatchOptions): (Found | Omit<Miss, 'vector'>) & { readonly subwords: Subword[] } {
     const vector = new Float32Array(this.dimensions);
-    const match = this.require(word, vector, options);
-    const subwords = composition(this.store, match, vector);
-    return { word: shown(word), source: match.source, matched: match.matched, subwords };
+    const match = this.lookup(word, vector, options);
+    const subwords = composition(this.store, match ?? { bytes: Buffer.from(word), rank: -1 }, vector);
+    if (match) return { word: shown(word), source: match.source, matched: match.matched, subwords };
+    if (subwords.length === 0) throw this.unknownWord(word);
+    return { word: shown(word), source: 'none', subwords };
   }
 
   /** The cosine of two words' vectors. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { solveAnalogies } from '../../src/evaluate/analogy-solver.js';
+import { bestRanks, solveAnalogies } from '../../src/evaluate/analogy-solver.js';
 import { seededRandom } from '../../src/kernels/random.js';
 import { cosine } from '../../src/model/cosine.js';
 import { expectRanking } from '../support/expected.js';
@@ -22,7 +22,14 @@ test('ranks candidates as a plain search for each question does', async () => {
     const [rows, terms] = [count, words].map((length) => Array.from({ length }, vector));
     const questions = Array.from({ length: asked }, () => [0, 1, 2].map(() => terms[Math.floor(random() * words)]));
 
-    const found = await solveAnalogies(questions, { count, dimensions, read: (rank, into) => into.set(rows[rank]) }, k);
+    const read = (rank, into) => into.set(rows[rank]);
+    const cut = Math.ceil(random() * count);
+    const ranges = [
+      { start: 0, end: cut },
+      { start: cut, end: count },
+    ].filter(({ start, end }) => start < end);
+    const parts = ranges.map((range) => solveAnalogies(questions, { ...range, dimensions, read }, k));
+    const found = bestRanks(parts, k);
     expect(found).toHaveLength(questions.length);
     for (const [index, [a, b, c]] of questions.entries()) {
       const scored = rows.map((row, rank) => [rank, cosine(b, row) - cosine(a, row) + cosine(c, row)]);

@@ -1,6 +1,7 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { openModel } from '../../src/catalog/open-model.js';
 import { evaluate } from '../../src/evaluate/evaluate.js';
+import { setThreadCount } from '../../src/kernels/threads.js';
 import { expectedFor } from '../support/expected.js';
 import { fixture, scratchFile } from '../support/files.js';
 import { refusal } from '../support/model-files.js';
@@ -48,7 +49,8 @@ describe('word pairs', () => {
 });
 
 describe('analogies', () => {
-  test("are right when the answer is fastText's, also from an unknown word", async () => {
+  test.each([1, 3])("are right when the answer is fastText's, unknown words too, on %i threads", async (threads) => {
+    setThreadCount(threads);
     const { analogies } = expectedFor(fixture('models/tiny.bin'));
     const lines = (place) => analogies.map(({ a, b, c, results }) => `${b} ${a} ${c} ${results[place][0]}`);
     const set = [': best', ...lines(0), ': third', ...lines(2), ': none', 'man king woman zzz'];
@@ -65,6 +67,11 @@ describe('analogies', () => {
     // The search is for Irmak itself. The nearest are ırmak, Dere and dere.
     const accuracy = async (options) => (await run([turkish], ['ova ova Irmak dere'], options)).results[0].accuracy;
     expect([await accuracy({}), await accuracy({ caseSensitive: true })]).toEqual([1, 0]);
+  });
+
+  test('can be stopped', async () => {
+    const stopped = run([bin], ['man king woman queen'], { signal: AbortSignal.abort() });
+    await expect(stopped).rejects.toThrow('aborted');
   });
 
   test('are answered from the most frequent words only', async () => {

@@ -48,6 +48,7 @@ test.each([
 
 test.each([
   ['a\tb\t1\nc\td\tn/a\n', 'line 2: expected two texts and a numeric score'],
+  ['a\tb\tNaN\nc\td\t1\n', 'line 1: expected two texts'],
   [': s\na b c d\na b c\n', 'line 3: an analogy is four words'],
 ])('refuses %j, which gensim would read in part', async (content, message) => {
   await expect(read(content)).rejects.toMatchObject(refusal('invalid_data', message));

@@ -5,7 +5,7 @@ import type { Interval } from '../../evaluate/statistics.js';
 import { POOLINGS } from '../../model/embedder.js';
 import type { Model } from '../../model/model.js';
 import { runJob } from '../job.js';
-import { cacheDirOption, integer, jsonOption } from '../options.js';
+import { cacheDirOption, integer, jsonOption, threadsOption } from '../options.js';
 import { printJson, printTable } from '../print.js';
 import { type ModelFlags, withModel } from '../with-model.js';
 
@@ -29,6 +29,7 @@ export function addEvalCommand(program: Command): void {
     .option('--case-sensitive', 'match words exactly as written')
     .option('--gensim', "follow gensim's rules, to compare with scores that it gave")
     .addOption(new Option('--pooling <name>', 'how sentence vectors are made').choices(POOLINGS))
+    .addOption(threadsOption())
     .addOption(jsonOption())
     .addOption(cacheDirOption())
     .action(async (paths: string[], flags: Flags) => {

@@ -45,8 +45,9 @@ export async function readTextVectors(
     const wordFields = parser.countFields(line) - dimensions;
     // A word may be nothing but white space, and then adds no field.
     const tooFew = wordFields < (isSeparator(line[0]) ? 0 : 1);
-    if (lineBreak < 0 && (tooFew || (line.length === length && looksCutShort(line.toString())))) {
-      throw file.truncated(`in the middle of ${lineAt(file, position)}, with no line break after it`);
+    if (lineBreak < 0 && tooFew) throw file.truncated(`in the middle of ${lineAt(file, position)}`);
+    if (lineBreak < 0 && line.length === length && looksCutShort(line.toString())) {
+      throw file.truncated(`in the last number of ${lineAt(file, position)} (if that is whole, add a line break)`);
     }
     if (tooFew) throw ragged(position, line);
     const valuesAt = fieldStart(line, wordFields);

@@ -56,10 +56,14 @@ export function holdsValues(line: Buffer, end: number, valuesAt: number): boolea
   return isValue(last) && (!/^[1-9]\d*$/.test(last) || values.some((value) => /^-?[1-9]\d*$/.test(value)));
 }
 
-/** Whether the last number of a file that lacks its final line break has lost digits. */
-export function looksCutShort(values: string): boolean {
-  const decimals = fieldsOf(values).map((field) => /\.(\d*)/.exec(field)?.[1].length ?? 0);
-  const last = decimals.pop() ?? 0;
-  const fewest = Math.min(...decimals.filter((count) => count > 0));
-  return Number.isFinite(fewest) && fewest >= 3 && last < fewest;
+/**
+ * Whether the last number of a line with no line break has lost digits. Most writers drop trailing zeros, so it must
+ * fall far short of the others, unless they show that this writer does not.
+ */
+export function looksCutShort(line: string): boolean {
+  const decimals = fieldsOf(line).map((field) => /\.(\d*)/.exec(field)?.[1].length ?? 0);
+  const others = decimals.slice(1, -1);
+  const isFixedWidth = others.length >= 20 && new Set(others).size === 1;
+  const fewest = others.reduce((least, count) => Math.min(least, count), others[0] ?? 0);
+  return fewest >= 4 && fewest - decimals[decimals.length - 1] >= (isFixedWidth ? 1 : 3);
 }

@@ -11,6 +11,8 @@ const found = {
   matched: z.string().optional().describe('The form that was used, if it is not the word as given'),
 };
 
+const foundOrMissed = { ...found, source: z.enum(['vocabulary', 'subwords', 'none']) };
+
 export const WordQuery = z.strictObject({ word: Word, ...matchQuery });
 
 export const VectorReply = z.object({ model: z.string(), ...found, vector: Vector });
@@ -32,8 +34,7 @@ export const VectorsReply = z.object({
   dimensions: z.int(),
   results: z.array(
     z.object({
-      ...found,
-      source: z.enum(['vocabulary', 'subwords', 'none']),
+      ...foundOrMissed,
       vector: z.union([Vector, z.base64(), z.null()]).describe('Null if `source` is `none`'),
     }),
   ),
@@ -41,7 +42,7 @@ export const VectorsReply = z.object({
 
 export const SubwordsReply = z.object({
   model: z.string(),
-  ...found,
+  ...foundOrMissed,
   subwords: z.array(
     z.object({
       ngram: z.string().meta({ examples: ['<kin'] }),

@@ -54,6 +54,10 @@ test('keeps words that are not UTF-8 as their bytes', async () => {
   expect(bytes).toEqual([Buffer.of(0xfd), Buffer.of(0xfe)]);
 });
 
+test('accepts a last number that only lacks a trailing zero', async () => {
+  expect((await readContent('a 0.12345 0.54321 0.625')).vectors[0][2]).toBe(0.625);
+});
+
 test('reports a header that counts one row too many', async () => {
   const { words, facts } = await readContent('3 2\na 1 2\nb 3 4\n');
   expect([words, facts.notes]).toEqual([['a', 'b'], ['The header counts 3 rows, but the file holds 2.']]);
@@ -78,7 +82,8 @@ test.each([
   ['999999999999 2\na 1 2\n', 'truncated_file', 'after 1 of the 999,999,999,999 rows'],
   ['3 2\na 1 2\nb 3 4', 'truncated_file', 'after 2 of the 3 rows'],
   ['2 2\na 1 2\nb 3', 'truncated_file', 'middle of line 3'],
-  ['a 0.1234 0.5678\nb 0.1234 0.56', 'truncated_file', 'middle of line 2'],
+  ['a 0.1234 0.5678\nb 0.1234 0.5', 'truncated_file', 'last number of line 2'],
+  [`a${' 0.123456'.repeat(25)} 0.12345`, 'truncated_file', 'last number of line 1'],
 ])('refuses %j', async (content, code, message) => {
   await expect(readContent(content)).rejects.toMatchObject(refusal(code, message));
 });
