@@ -1,6 +1,5 @@
 // Clusters rotated rows, encodes each as a record, and gathers records into blocks.
 import { CENTROID_SCALE, groupBytes, measureCloseness, POINT_SCALE } from './neighbors/centroids';
-// biome-ignore lint/style/useImportType: AssemblyScript has no type imports.
 import {
   BLOCK_ROWS,
   BlockSummary,

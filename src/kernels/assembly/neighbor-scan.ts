@@ -1,10 +1,8 @@
 // Finds the rows whose score may reach a threshold. The caller rescores them from their true vectors.
 import { groupBytes, measureCloseness, toPoint } from './neighbors/centroids';
-// biome-ignore lint/style/useImportType: AssemblyScript has no type imports.
 import { BLOCK_ROWS, BlockSummary, ERROR_MASK, STEP_MASK, stageBytes, stageEnd } from './neighbors/format';
 import { clear, heapSize, pop, push, topKey } from './neighbors/heap';
 import { indexOf, largest, sumOfSquares } from './neighbors/lanes';
-// biome-ignore lint/style/useImportType: AssemblyScript has no type imports.
 import { addStage, prepareStage, QueryStage, queryStageBytes, withTail } from './neighbors/stage';
 
 /** Covers the rounding of the query's head to 16 bits (at most 2.5e-4) and all float32 arithmetic. */
