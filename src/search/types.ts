@@ -38,3 +38,28 @@ export interface Operators {
 export interface Filter {
   readonly [key: string]: Scalar | Operators | readonly Filter[] | undefined;
 }
+
+export interface SearchOptions {
+  /** How many documents to return; 10 by default. */
+  readonly k?: number;
+  readonly filter?: Filter | null;
+  readonly mode?: SearchMode;
+  readonly signal?: AbortSignal;
+}
+
+export interface Upserted {
+  readonly added: number;
+  readonly replaced: number;
+}
+
+export interface CollectionInfo {
+  readonly name: string;
+  readonly model: string;
+  /** The version of the model that the vectors come from. */
+  readonly fingerprint: string;
+  readonly dimensions: number;
+  readonly language: string | null;
+  readonly documents: number;
+  /** Documents still to be embedded again after a change of model. */
+  readonly pending: number;
+}

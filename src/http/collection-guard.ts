@@ -1,0 +1,29 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import { type AppSettings, isLoopback } from './settings.js';
+
+const REMEDY = 'Start the server with --api-key KEY, and send "Authorization: Bearer KEY"';
+
+/** Why no request at all may use collections, if so. */
+export function whyClosed({ host, apiKeys }: AppSettings): string | undefined {
+  if (apiKeys.length > 0 || isLoopback(host)) return undefined;
+  return `Collections are off, since anyone who can reach ${host} could read and change them. ${REMEDY}; or use --host 127.0.0.1.`;
+}
+
+/**
+ * Why a request may not use collections, if so. An API key has been checked by now, and is proof enough. Without
+ * one, the request must come from a program on this machine or from the server's own pages, whatever CORS allows.
+ */
+export function whyRefused(settings: AppSettings, headers: IncomingHttpHeaders): string | undefined {
+  if (settings.apiKeys.length > 0) return undefined;
+  const { host = '', origin, forwarded, 'x-forwarded-for': forwardedFor, 'sec-fetch-site': site = 'none' } = headers;
+  const closed = whyClosed(settings);
+  if (closed) return closed;
+  // A page whose own name is made to resolve to 127.0.0.1 has a matching Origin, but not a loopback Host.
+  if (!isLoopback(host.replace(/:\d+$/, '')) || forwarded !== undefined || forwardedFor !== undefined) {
+    return `Without a key, collections answer only at localhost or 127.0.0.1, and not through a proxy. ${REMEDY}.`;
+  }
+  if ((origin !== undefined && origin !== `http://${host}`) || (site !== 'none' && site !== 'same-origin')) {
+    return `Without a key, a page from another origin cannot use collections. ${REMEDY}.`;
+  }
+  return undefined;
+}

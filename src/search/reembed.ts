@@ -1,0 +1,62 @@
+import { closeSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Embedder } from '../model/embedder.js';
+import type { JobOptions } from '../progress.js';
+import { tryLock } from '../store/file-lock.js';
+import { parseRecord, type Reader } from './database.js';
+import type { Folder } from './folder.js';
+import { liveNumbers, readRows } from './segment.js';
+import { type CollectionState, describe, requireTiedTo, staleSegments } from './state.js';
+
+/** One step is committed at a time, so this much is all that a restart repeats. */
+const STEP_ROWS = 1024;
+const STEP_CHARACTERS = 1_000_000;
+const LOCK_RETRY_MS = 200;
+
+interface Step {
+  readonly numbers: number[];
+  readonly records: string[];
+}
+
+function nextStep(reader: Reader, state: CollectionState): Step {
+  const step: Step = { numbers: [], records: [] };
+  let characters = 0;
+  for (const segment of staleSegments(state)) {
+    for (const number of liveNumbers(readRows(reader, segment))) {
+      const record = reader.record(number);
+      step.numbers.push(number);
+      step.records.push(record);
+      characters += record.length;
+      if (step.numbers.length === STEP_ROWS || characters >= STEP_CHARACTERS) return step;
+    }
+  }
+  return step;
+}
+
+/**
+ * Writes again, from its stored text, each document that an earlier model embedded. One process does the work while
+ * the others wait for it, and whichever takes over finds what is left in the collection itself.
+ */
+export async function reembed(folder: Folder, name: string, embedder: Embedder, job: JobOptions): Promise<void> {
+  const { signal, onProgress } = job;
+  let lock: number | undefined;
+  try {
+    for (let state = folder.state(name); staleSegments(state).length > 0; state = folder.state(name)) {
+      requireTiedTo(state, embedder);
+      const { documents, pending } = describe(state);
+      onProgress?.({ stage: 'Embedding again', done: documents - pending, total: documents });
+      lock ??= tryLock(join(folder.path, `reembed-${state.id}.lock`));
+      if (lock === undefined) {
+        await sleep(LOCK_RETRY_MS, undefined, { signal });
+        continue;
+      }
+      const step = folder.read(name, nextStep);
+      const texts = step.records.map((record) => parseRecord(record).text);
+      const { vectors } = await embedder.embed(texts, { signal });
+      await folder.writer.run('upsert', { name, ...step, vectors, fingerprint: embedder.fingerprint }, signal);
+    }
+  } finally {
+    if (lock !== undefined) closeSync(lock);
+  }
+}
