@@ -1,6 +1,7 @@
 import { formatBytes, formatCount } from '../errors.js';
 import type { ModelInfo } from '../store/describe.js';
 import { printJson, printTable } from './print.js';
+import { printFidelity } from './print-fidelity.js';
 
 /** Describes a model as `info` does; commands that make one end with this. */
 export function printInfo(name: string, info: ModelInfo, json: boolean | undefined): void {
@@ -8,12 +9,15 @@ export function printInfo(name: string, info: ModelInfo, json: boolean | undefin
     printJson({ name, ...info });
     return;
   }
-  const { bytes, notes = [], language, ...rest } = info;
+  const { bytes, notes = [], language, fidelity, ...rest } = info;
   const fields = Object.entries({ name, ...rest, language: language ?? 'unknown', size: formatBytes(bytes) });
   printTable([
     ...fields.filter(([, value]) => value !== undefined).map(([field, value]) => [field, shown(value)]),
     ...(notes as string[]).map((note) => ['note', note]),
   ]);
+  if (!fidelity) return;
+  console.log();
+  printFidelity(fidelity);
 }
 
 function shown(value: unknown): string {
