@@ -1,5 +1,18 @@
+export {
+  type CalibrateOptions,
+  calibrateClassifier,
+  openClassifier,
+  type TrainClassifierOptions,
+  trainClassifier,
+} from './catalog/classifiers.js';
 export { type ImportOptions, importModel } from './catalog/import-model.js';
 export { type OpenOptions, openModel } from './catalog/open-model.js';
+export type { CalibrationReport } from './classify/calibrate.js';
+export type { Classification, Classifier, ClassifyOptions, ScoredLabel } from './classify/classifier.js';
+export { classifyFile } from './classify/classify-file.js';
+export { evaluateClassifier } from './classify/evaluate.js';
+export type { Scores } from './classify/scores.js';
+export type { TrainingReport } from './classify/train.js';
 export { type ErrorCode, WordwellError } from './errors.js';
 export { setThreadCount } from './kernels/threads.js';
 export type { Subword } from './model/composition.js';
@@ -10,4 +23,5 @@ export type { Neighbor, NeighborOptions, NeighborQuery } from './model/neighbor-
 export { type EmbedFileOptions, type EmbedSummary, embedFile } from './model/text-file.js';
 export { type CompareOptions, similarities, similarity } from './model/text-similarity.js';
 export type { JobOptions, Progress } from './progress.js';
+export { estimateShrink, type ShrinkEstimate, type ShrinkOptions, shrinkModel } from './shrink/shrink.js';
 export { type TrainOptions, trainStore } from './train/train.js';

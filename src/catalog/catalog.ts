@@ -1,9 +1,11 @@
+import type { BaseModel } from '../classify/head-store.js';
 import { quote, WordwellError } from '../errors.js';
+import type { TransformerOptions } from '../model/transformer/transformer.js';
 import { requireAbility } from './open-model.js';
 import type { Plan } from './plan.js';
-import { ABILITY_NAMES, type Abilities, openServed, type Served } from './served.js';
+import { ABILITY_NAMES, type Abilities, openServed, type Served, type ServedOptions } from './served.js';
 
-export interface CatalogOptions {
+export interface CatalogOptions extends TransformerOptions {
   readonly defaultModel?: string;
   /** Further names for models: alias, then name. */
   readonly aliases?: readonly (readonly [string, string])[];
@@ -18,10 +20,12 @@ export class Catalog {
   readonly #jobs = new Set<Promise<unknown>>();
   readonly #aliases: ReadonlyMap<string, string>;
   readonly #defaultModel?: string;
+  readonly #opening: ServedOptions;
 
-  constructor({ defaultModel, aliases }: CatalogOptions = {}) {
+  constructor({ defaultModel, aliases, maxTokens }: CatalogOptions = {}) {
     this.#aliases = new Map(aliases);
     this.#defaultModel = defaultModel;
+    this.#opening = { maxTokens, findBase: (base) => this.#findBase(base) };
   }
 
   get models(): Served[] {
@@ -79,6 +83,14 @@ export class Catalog {
     return (this.#models.get(name) ?? this.#models.get(this.#aliases.get(name) ?? ''))?.served;
   }
 
+  /** A head's base model may be served under any name. */
+  #findBase({ name, fingerprint }: BaseModel): Served | undefined {
+    const same = this.models.find(({ embedder }) => embedder?.fingerprint === fingerprint);
+    if (!same) this.#requireComplete();
+    const namesake = this.#find(name);
+    return same ?? (namesake?.embedder && namesake);
+  }
+
   #obvious(ability: keyof Abilities): Served {
     // If the default is missing, answering from another model would be a silent change of vectors.
     const preferred = this.#defaultModel === undefined ? undefined : this.named(this.#defaultModel);
@@ -107,7 +119,7 @@ export class Catalog {
     for (const { name, folder, stamp } of plan.models) {
       let entry = before.get(name);
       try {
-        if (entry?.stamp !== stamp) entry = { served: await openServed(folder, name), stamp };
+        if (entry?.stamp !== stamp) entry = { served: await openServed(folder, name, this.#opening), stamp };
       } catch (error) {
         failures.push(error);
       }

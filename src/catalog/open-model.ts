@@ -1,15 +1,27 @@
 import { existsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import type { BaseModel } from '../classify/head-store.js';
 import { WordwellError } from '../errors.js';
 import type { Model } from '../model/model.js';
+import type { TransformerOptions } from '../model/transformer/transformer.js';
 import type { JobOptions } from '../progress.js';
 import { Store } from '../store/store.js';
 import { cachedStorePath, defaultCacheDir, removeCached, removeSuperseded } from './cache.js';
+import { hubFolder, isHubName } from './hub.js';
 import { ABILITY_NAMES, type Abilities, openServed, type Served } from './served.js';
 import { pathOrStarter, requirePath, type Source, sourceAt } from './sources.js';
 
-export interface OpenOptions extends JobOptions {
+export interface OpenOptions extends JobOptions, TransformerOptions {
   /** Where model files are imported to. By default `WORDWELL_CACHE_DIR`, or else `~/.cache/wordwell`. */
   readonly cacheDir?: string;
+  /** For a trained classifier, where its base model is. By default where it was, or else beside the classifier. */
+  readonly model?: string;
+}
+
+export interface Opened extends Served {
+  readonly folder: string;
+  /** Where a trained classifier found its base model, once it has been used. */
+  baseFolder(): Promise<string | undefined>;
 }
 
 export type Importer = (file: string, target: string, options: JobOptions) => Promise<unknown>;
@@ -54,13 +66,36 @@ function requireSource(path: string): Source {
 
 /** Opens a store, or any fastText, word2vec or GloVe file. */
 export async function openModel(path: string, options: OpenOptions = {}): Promise<Model> {
-  return requireAbility(await openAny(path, options), 'words');
+  const served = await openAny(path, options);
+  if (!served.words) await served.close();
+  return requireAbility(served, 'words');
 }
 
 /** Opens a model of any kind. */
-export async function openAny(path: string, options: OpenOptions = {}): Promise<Served> {
-  const source = requireSource(path);
-  return openServed(await folderFor(source, options), source.name);
+export async function openAny(path: string, options: OpenOptions = {}): Promise<Opened> {
+  const source = requireSource(isHubName(path) ? await hubFolder(path, options) : path);
+  const folder = await folderFor(source, options);
+  let base: Promise<Opened | undefined> | undefined;
+  const findBase = (wanted: BaseModel): typeof base => (base ??= openBase(wanted, folder, options));
+  const served = await openServed(folder, source.name, { maxTokens: options.maxTokens, findBase });
+  async function close(): Promise<void> {
+    await served.close();
+    await (await base?.catch(() => undefined))?.close();
+  }
+  return { ...served, folder, baseFolder: async () => (await base)?.folder, close };
+}
+
+/** The first place that holds the base model, or else the last that holds any. */
+async function openBase(base: BaseModel, head: string, { model, cacheDir }: OpenOptions): Promise<Opened | undefined> {
+  const usual = [base.path, join(dirname(head), basename(base.path))];
+  const places = model ? [model] : usual.filter((place) => isHubName(place) || existsSync(pathOrStarter(place)));
+  let found: Opened | undefined;
+  for (const place of places) {
+    await found?.close();
+    found = await openAny(place, { cacheDir, maxTokens: base.maxTokens });
+    if (found.fingerprint === base.fingerprint) break;
+  }
+  return found;
 }
 
 export function requireAbility<A extends keyof Abilities>(served: Served, ability: A): Abilities[A] {

@@ -61,7 +61,7 @@ export async function pullModel(
   }
 }
 
-async function lockFolder(folder: string, { onProgress, signal }: JobOptions): Promise<number> {
+export async function lockFolder(folder: string, { onProgress, signal }: JobOptions): Promise<number> {
   for (;;) {
     mkdirSync(folder, { recursive: true });
     const lock = tryLock(join(folder, '.lock'));

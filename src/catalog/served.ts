@@ -1,11 +1,14 @@
 import type { Classifier } from '../classify/classifier.js';
 import { FastTextClassifier } from '../classify/fasttext.js';
+import type { BaseModel } from '../classify/head-store.js';
 import type { Embedder } from '../model/embedder.js';
 import { Model } from '../model/model.js';
 import { StaticEmbedder } from '../model/text-embedder.js';
+import type { TransformerOptions } from '../model/transformer/transformer.js';
 import type { JobOptions } from '../progress.js';
 import { describeStore, type ModelInfo } from '../store/describe.js';
 import { Store } from '../store/store.js';
+import { kindOf } from './kinds.js';
 
 /** What a model can be asked. Each kind of model has some of these. */
 export interface Abilities {
@@ -31,8 +34,21 @@ export interface Served extends Partial<Abilities> {
   close(): Promise<void>;
 }
 
+export interface ServedOptions extends TransformerOptions {
+  /** Offers a head the model that it was trained on, or the one now in its place, which the head then refuses. */
+  readonly findBase?: (base: BaseModel) => Served | undefined | Promise<Served | undefined>;
+}
+
 /** Opens a folder as the kind of model that it holds. */
-export async function openServed(folder: string, name: string): Promise<Served> {
+export async function openServed(folder: string, name: string, options: ServedOptions = {}): Promise<Served> {
+  const kind = kindOf(folder);
+  if (kind === 'words') return openStore(folder, name);
+  if (kind === 'transformer') return (await import('./served-transformer.js')).openTransformer(folder, name, options);
+  const { openCalibrated, openHead } = await import('./served-classifier.js');
+  return kind === 'head' ? openHead(folder, name, options) : openCalibrated(folder, name, options, openServed);
+}
+
+function openStore(folder: string, name: string): Served {
   const store = Store.open(folder);
   const model = new Model(store, name);
   return {

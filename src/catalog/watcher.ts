@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { errorData, WordwellError } from '../errors.js';
+import type { TransformerOptions } from '../model/transformer/transformer.js';
 import type { Progress } from '../progress.js';
 import { removeCached } from './cache.js';
 import { importInChild } from './import-in-child.js';
@@ -14,7 +15,7 @@ const PROGRESS_EVERY_MS = 250;
 /** A fault may pass without the file changing: a store's last file arrives, or the disk gets room. */
 const FIRST_RETRY_SCANS = 2;
 
-export interface WatchOptions {
+export interface WatchOptions extends TransformerOptions {
   readonly cacheDir: string;
   /** Check every byte of a model before serving it, which leaves it in the page cache. */
   readonly warm: boolean;
@@ -133,7 +134,7 @@ export class Watcher {
       return importInChild(...job);
     });
     // Opened here first, so that no worker is told to serve what cannot be opened.
-    const served = await openServed(folder, name);
+    const served = await openServed(folder, name, this.options);
     try {
       if (warm) await served.verify({ signal, onProgress });
     } finally {

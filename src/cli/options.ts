@@ -52,6 +52,11 @@ export const threadsOption = (): Option =>
     return count;
   });
 
+export const maxTokensOption = (): Option =>
+  new Option('--max-tokens <count>', "where a transformer cuts a text off (default: the model's limit, at most 512)")
+    .env('WORDWELL_MAX_TOKENS')
+    .argParser(integer());
+
 export const jsonOption = (): Option => new Option('--json', 'print JSON');
 
 export const forceOption = (): Option => new Option('-f, --force', 'replace the output if it exists');

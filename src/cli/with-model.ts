@@ -3,17 +3,20 @@ import { runJob } from './job.js';
 
 export interface ModelFlags {
   readonly cacheDir?: string;
+  readonly maxTokens?: number;
+  /** Where a trained classifier's base model is. */
+  readonly model?: string;
   readonly json?: boolean;
 }
 
 /** Opens a model of any kind for one command, showing the progress of a first import. */
 export async function withServed<Result>(
   path: string,
-  { cacheDir }: ModelFlags,
+  { cacheDir, maxTokens, model }: ModelFlags,
   use: (served: Served) => Result | Promise<Result>,
 ): Promise<Result> {
   const { openAny } = await import('../catalog/open-model.js');
-  const served = await runJob((job) => openAny(path, { ...job, cacheDir: cacheDir || undefined }));
+  const served = await runJob((job) => openAny(path, { ...job, maxTokens, model, cacheDir: cacheDir || undefined }));
   try {
     return await use(served);
   } finally {

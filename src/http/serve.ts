@@ -1,5 +1,8 @@
 import { once } from 'node:events';
 import { isIPv6 } from 'node:net';
+import { basename } from 'node:path';
+import type { Logger } from 'pino';
+import { hubFolder, isHubName } from '../catalog/hub.js';
 import type { Plan } from '../catalog/plan.js';
 import { pathOrStarter, STARTER, sourcesAt } from '../catalog/sources.js';
 import { Watcher } from '../catalog/watcher.js';
@@ -22,11 +25,12 @@ export interface ServeSettings extends WorkerSettings {
 
 /** Serves until the signal aborts. The port opens before any import, so that the probes answer meanwhile. */
 export async function serve(
-  settings: ServeSettings,
+  given: ServeSettings,
   signal: AbortSignal,
   onReady: (url: string, models: string[], origin: string) => void,
 ): Promise<void> {
-  const log = createLog(settings.logLevel);
+  const log = createLog(given.logLevel);
+  const settings = await withHubModels(given, log, signal);
   const paths = settings.paths.length > 0 ? settings.paths.map(pathOrStarter) : defaultPaths();
   let listener: Listener;
   let latest: { plan: Plan; applied: Promise<void> } | undefined;
@@ -58,6 +62,18 @@ export async function serve(
     await listener.close();
   }
   log.info('Stopped');
+}
+
+/** Swaps each Hugging Face name for its folder in the cache, and keeps the name as an alias. */
+async function withHubModels(settings: ServeSettings, log: Logger, signal: AbortSignal): Promise<ServeSettings> {
+  const [paths, aliases] = [[...settings.paths], [...(settings.aliases ?? [])]];
+  for (const [index, model] of settings.paths.entries()) {
+    if (!isHubName(model)) continue;
+    log.info({ model }, 'Finding a Hugging Face model; only the first start downloads it');
+    paths[index] = await hubFolder(model, { ...settings, signal });
+    aliases.push([model, basename(paths[index])]);
+  }
+  return { ...settings, paths, aliases };
 }
 
 function defaultPaths(): string[] {

@@ -5,7 +5,7 @@ import type { Classification, Classifier } from '../../classify/classifier.js';
 import type { ClassifiedRecord, ClassifyFileOptions } from '../../classify/classify-file.js';
 import { WordwellError } from '../../errors.js';
 import { runJob } from '../job.js';
-import { cacheDirOption, decimal, integer } from '../options.js';
+import { cacheDirOption, decimal, integer, maxTokensOption } from '../options.js';
 import { printable, printJson } from '../print.js';
 import { type ModelFlags, withServed } from '../with-model.js';
 
@@ -15,6 +15,9 @@ interface Flags extends ModelFlags, ClassifyFileOptions {
 
 export const classifierArgument = (): Argument =>
   new Argument('<classifier>', 'a supervised fastText model, a classifier trained here, or a fine-tuned transformer');
+
+export const baseOption = (): Option =>
+  new Option('--model <model>', 'the model that the classifier was trained on, if that has moved');
 
 const labelCount = (text: string): number => (text === '-1' ? -1 : integer()(text));
 
@@ -29,6 +32,8 @@ export function addClassifyCommand(program: Command): void {
     .addOption(new Option('-k <count>', 'the most labels for a text; -1 gives all').default(1).argParser(labelCount))
     .option('--threshold <probability>', 'leave out labels less probable than this', decimal(0, 1))
     .option('--json', 'print JSON; for a file, JSON Lines')
+    .addOption(baseOption())
+    .addOption(maxTokensOption())
     .addOption(cacheDirOption())
     .action(async (path: string, texts: string[], flags: Flags) => {
       checkInput(texts, flags);

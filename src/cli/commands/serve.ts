@@ -7,7 +7,7 @@ import type { ServeSettings } from '../../http/serve.js';
 import { DEFAULT_SETTINGS, flagOf, LIMITS } from '../../http/settings.js';
 import { usableCpus } from '../../kernels/cpus.js';
 import { untilSignal } from '../job.js';
-import { cacheDirOption, decimal, integer, size } from '../options.js';
+import { cacheDirOption, decimal, integer, maxTokensOption, size } from '../options.js';
 import { printable } from '../print.js';
 
 const DAY_SECONDS = 86_400;
@@ -60,6 +60,7 @@ const optionGroups = (): Record<string, Option[]> => ({
     option('--default-model <name>', 'the model for requests that name none'),
     option('--alias <alias=model>', 'another name for a model; repeatable', undefined, list(alias)),
     cacheDirOption(),
+    maxTokensOption(),
     option('--data-dir <dir>', 'where collections are kept', DEFAULT_SETTINGS.dataDir),
     option('--reload-interval <seconds>', 'how often to look for changed models; 0 never', 1, decimal(0, DAY_SECONDS)),
     option('--warm', 'read each model into the page cache, checking every byte, before serving it', false),
