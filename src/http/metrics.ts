@@ -1,9 +1,8 @@
 import type { FastifyInstance } from 'fastify';
-import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
+import { Counter, collectDefaultMetrics, Gauge, Registry } from 'prom-client';
 import type { Catalog } from '../catalog/catalog.js';
+import { Latency } from './latency.js';
 import type { Queue } from './queue.js';
-
-const LATENCY_BUCKETS = [0.0001, 0.00025, 0.001, 0.0025, 0.01, 0.025, 0.1, 0.25, 1, 2.5, 10];
 
 /** How many words were known, composed from n-grams, or missed. */
 export type WordCounts = Record<'vocabulary' | 'subwords' | 'none', number>;
@@ -63,18 +62,12 @@ export class Metrics {
 
   /** Times every request, and logs it at the debug level. */
   observe(app: FastifyInstance): void {
-    const latency = new Histogram({
-      name: 'wordwell_request_duration_seconds',
-      help: 'Time from a request to its reply',
-      labelNames: ['method', 'route', 'status'],
-      buckets: LATENCY_BUCKETS,
-      registers: [this.registry],
-    });
+    const latency = new Latency(this.registry);
     const logsRequests = app.log.level === 'debug';
     app.addHook('onResponse', ({ method, routeOptions }, { statusCode: status, elapsedTime }, done) => {
-      const labels = { method, route: routeOptions.url ?? 'unknown', status };
-      latency.observe(labels, elapsedTime / 1000);
-      if (logsRequests) app.log.debug({ ...labels, milliseconds: elapsedTime }, 'Answered a request');
+      const route = routeOptions.url ?? 'unknown';
+      latency.observe(method, route, status, elapsedTime / 1000);
+      if (logsRequests) app.log.debug({ method, route, status, milliseconds: elapsedTime }, 'Answered a request');
       done();
     });
   }
