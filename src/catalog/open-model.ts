@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { BaseModel } from '../classify/head-store.js';
 import { WordwellError } from '../errors.js';
+import type { Embedder } from '../model/embedder.js';
 import type { Model } from '../model/model.js';
 import type { TransformerOptions } from '../model/transformer/transformer.js';
 import type { JobOptions } from '../progress.js';
@@ -69,6 +70,16 @@ export async function openModel(path: string, options: OpenOptions = {}): Promis
   const served = await openAny(path, options);
   if (!served.words) await served.close();
   return requireAbility(served, 'words');
+}
+
+/** Opens anything that embeds texts: word vectors, or a transformer encoder. */
+export async function openEmbedder(
+  path: string,
+  options: OpenOptions = {},
+): Promise<Embedder & { readonly name: string; close(): Promise<void> }> {
+  const served = await openAny(path, options);
+  if (!served.embedder) await served.close();
+  return Object.assign(requireAbility(served, 'embedder'), { name: served.name, close: served.close });
 }
 
 /** Opens a model of any kind. */

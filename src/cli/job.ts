@@ -30,11 +30,13 @@ export async function untilSignal<Result>(work: (signal: AbortSignal) => Promise
 
 /** Runs a long job with its progress on standard error: a bar in a terminal, else a line every few seconds. */
 export async function runJob<Result>(work: (job: Required<JobOptions>) => Promise<Result>): Promise<Result> {
-  const quietUntil = performance.now() + (process.stderr.isTTY ? 200 : LOG_EVERY_MS);
+  let quietUntil = performance.now() + (process.stderr.isTTY ? 200 : LOG_EVERY_MS);
   let bar: SingleBar | undefined;
   let shownStage: string | undefined;
   function onProgress({ stage, done, total, note = '' }: Progress): void {
     if (performance.now() < quietUntil) return;
+    // Each new stage writes a line, and in a log the quick ones are noise.
+    if (stage !== shownStage && !process.stderr.isTTY) quietUntil = performance.now() + LOG_EVERY_MS;
     bar ??= createBar();
     if (stage !== shownStage) bar.start(total, done, { stage, note });
     shownStage = stage;

@@ -23,7 +23,8 @@ export const rowCounts = (rows: Fidelity['rows']): string =>
 /** Prints a shrunk model's report, with a column for each set of words and texts. */
 export function printFidelity(fidelity: Fidelity): void {
   const { parent, sizeRatio, lossless, rows } = fidelity;
-  const size = `${Number(sizeRatio.toPrecision(3))} times smaller than ${parent.name} (${formatBytes(parent.bytes)})`;
+  const ratio = sizeRatio > 1 ? `${Number(sizeRatio.toPrecision(3))} times smaller` : 'No smaller';
+  const size = `${ratio} than ${parent.name} (${formatBytes(parent.bytes)})`;
   console.log(printable(`${size}${lossless ? ', and lossless for its corpus' : ''}. Rows: ${rowCounts(rows)}.`));
   const sets = Object.entries(SETS).flatMap(([key, title]) => {
     const agreement = fidelity[key as keyof typeof SETS];

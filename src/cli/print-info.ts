@@ -1,5 +1,6 @@
 import { formatBytes, formatCount } from '../errors.js';
 import type { ModelInfo } from '../store/describe.js';
+import type { IndexSummary } from '../store/index-summary.js';
 import { printJson, printTable } from './print.js';
 import { printFidelity } from './print-fidelity.js';
 
@@ -9,15 +10,21 @@ export function printInfo(name: string, info: ModelInfo, json: boolean | undefin
     printJson({ name, ...info });
     return;
   }
-  const { bytes, notes = [], language, fidelity, ...rest } = info;
+  const { bytes, notes = [], language, fidelity, index, ...rest } = info;
   const fields = Object.entries({ name, ...rest, language: language ?? 'unknown', size: formatBytes(bytes) });
   printTable([
     ...fields.filter(([, value]) => value !== undefined).map(([field, value]) => [field, shown(value)]),
+    ...(index ? [['approximate', recallsOf(index as IndexSummary)]] : []),
     ...(notes as string[]).map((note) => ['note', note]),
   ]);
   if (!fidelity) return;
   console.log();
   printFidelity(fidelity);
+}
+
+function recallsOf({ recalls, costs }: IndexSummary): string {
+  const levels = recalls.map((recall, level) => `${recall} (${Number((100 * costs[level]).toPrecision(2))}%)`);
+  return `recall (and work, against an exact search): ${levels.join(', ')}`;
 }
 
 function shown(value: unknown): string {

@@ -81,7 +81,7 @@ export function printCalibration(
   { neutral, threshold, folds, before, after, notes }: CalibrationReport,
   output: string,
 ): void {
-  say(`Below a confidence of ${fixed(threshold)}, ${output} answers ${quote(neutral)}.`);
+  if (threshold > 0) say(`Below a confidence of ${fixed(threshold)}, ${output} answers ${quote(neutral)}.`);
   say(`Cross-validated on ${formatCount(before.rows)} rows in ${folds} folds:`);
   const both = (label: string, of: (scores: Scores) => number): string[] => [
     label,

@@ -39,7 +39,12 @@ export class Collections {
   }
 
   /** A collection that is ready to search with this model: created if it is new, embedded again if it had another. */
-  async open(name: string, model: CollectionModel, options: CollectionOptions = {}): Promise<Collection> {
+  async open(
+    name: string,
+    given: CollectionModel | (Embedder & { readonly name: string }),
+    options: CollectionOptions = {},
+  ): Promise<Collection> {
+    const model = 'embedder' in given ? given : { name: given.name, embedder: given };
     await this.put(name, model, options);
     const collection = this.get(name, model.embedder);
     await collection.reembed(options);
