@@ -35,6 +35,12 @@ export function madeBy(name: string, command: (path: string) => string[]): strin
 /** The path of public data, which is kept beside the repository. */
 export const sharedFile = (path: string): string => benchPath('../../shared', path);
 
+/** The rows of a public data set in JSON Lines. */
+export function sharedRows<Row>(name: string): Row[] {
+  const text = readFileSync(sharedFile(`datasets/${name}.jsonl`), 'utf8');
+  return JSON.parse(`[${text.trimEnd().replaceAll('\n', ',')}]`);
+}
+
 function turkishFiles(): string[] {
   const folder = sharedFile('datasets/corpus');
   return readdirSync(folder)

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { scratchFolder } from './cleanup.js';
 import { type CommandOptions, type Running, start } from './commands.js';
 import { python } from './data.js';
+import { type Call, send } from './load.js';
 import { benchPath, SERVER_CORE, WORDWELL } from './settings.js';
 
 const POLL_MS = 10;
@@ -16,8 +17,8 @@ export interface Server extends Running {
 }
 
 export interface ServerOptions extends CommandOptions {
-  /** The path that answers 200 once the server is ready; `/readyz` by default. */
-  readonly readyPath?: string;
+  /** The call that succeeds once the server is ready; `/readyz` by default. */
+  readonly ready?: Call;
   readonly port?: number;
 }
 
@@ -37,9 +38,9 @@ export async function startServer(command: (port: string) => string[], options: 
   const running = start(command(String(port)), { cores: SERVER_CORE, ...options });
   const { child } = running;
   while (child.exitCode === null && child.signalCode === null && performance.now() - started < START_LIMIT_MS) {
-    const reply = await fetch(url + (options.readyPath ?? '/readyz')).catch(() => undefined);
+    const reply = await send({ url }, options.ready ?? { path: '/readyz' }).catch(() => undefined);
     await reply?.arrayBuffer();
-    if (reply?.ok) return { ...running, url, startSeconds: (performance.now() - started) / 1000 };
+    if (reply) return { ...running, url, startSeconds: (performance.now() - started) / 1000 };
     await sleep(POLL_MS);
   }
   throw new Error(`${command(String(port)).join(' ')} did not become ready:\n${running.log()}`);
@@ -55,5 +56,5 @@ export function startWordwell(args: string[], options: ServerOptions = {}): Prom
 export function startPeer(module: string, options: ServerOptions = {}): Promise<Server> {
   const flags = '--loop uvloop --http httptools --no-access-log --no-proxy-headers --no-server-header'.split(' ');
   const uvicorn = [python(), '-m', 'uvicorn', `${module}:app`, '--app-dir', benchPath('peers'), ...flags];
-  return startServer((port) => [...uvicorn, '--port', port], { readyPath: '/openapi.json', ...options });
+  return startServer((port) => [...uvicorn, '--port', port], { ready: { path: '/openapi.json' }, ...options });
 }

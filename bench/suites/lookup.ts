@@ -75,7 +75,7 @@ export default {
     const peers = { fastText: (await about()).loadSeconds };
     const times: number[] = [];
     for (let run = 0; run < 3; run++) {
-      const server = await startWordwell([dataStore()], { readyPath: byWord('vector', 'king').path });
+      const server = await startWordwell([dataStore()], { ready: byWord('vector', 'king') });
       times.push(server.startSeconds);
       await server.stop();
     }

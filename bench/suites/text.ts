@@ -19,7 +19,7 @@ import {
   type Suite,
   scratchFolder,
   send,
-  sharedFile,
+  sharedRows,
   startPeer,
   startWordwell,
   timeCommand,
@@ -42,7 +42,7 @@ interface Pass {
 }
 
 const linesOf = (path: string): string[] => readFileSync(path, 'utf8').trimEnd().split('\n');
-const pairsOf = (name: string): Pair[] => linesOf(sharedFile(`datasets/sts/${name}.jsonl`)).map((l) => JSON.parse(l));
+const pairsOf = (name: string): Pair[] => sharedRows(`sts/${name}`);
 const english = once(() => linesOf(dataFile('en.txt')).slice(0, LINES));
 
 function fileOf(texts: string[]): string {
