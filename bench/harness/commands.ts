@@ -63,6 +63,11 @@ export async function timeCommand(command: string[], options?: CommandOptions): 
   return { seconds: (performance.now() - started) / 1000, peakPrivateBytes, stdout: Buffer.concat(chunks).toString() };
 }
 
+/** Peers hold their models in memory, and a virtual machine may drop idle pages of files within seconds. */
+export async function readIntoCache(...paths: string[]): Promise<void> {
+  for (const path of paths) await timeCommand(['sh', '-c', 'find "$0" -type f -exec cat {} + >/dev/null', path]);
+}
+
 /** The median time of a job in milliseconds. The job is told which run it is, to vary its input. */
 export async function medianMs(runs: number, job: (run: number) => unknown): Promise<number> {
   const times: number[] = [];

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratchFolder } from './cleanup.js';
-import { timeCommand } from './commands.js';
+import { readIntoCache, timeCommand } from './commands.js';
 import { benchPath, LOAD_CORE, settings } from './settings.js';
 
 const WARM_UP_SECONDS = 1;
@@ -34,6 +34,7 @@ export interface Load {
 
 interface Target {
   readonly url: string;
+  readonly stores?: string[];
 }
 
 function requestOf({ body, headers }: Call): { method: string; headers: Record<string, string>; body?: string } {
@@ -71,7 +72,10 @@ export async function load(server: Target, calls: Call[], options: LoadOptions):
     assert.equal(failures, 0, `${failures} of ${result.requests} requests to ${calls[0].path} failed`);
     return result;
   };
-  if (!options.cold) await wrk(WARM_UP_SECONDS);
+  if (!options.cold) {
+    await readIntoCache(...(server.stores ?? []));
+    await wrk(WARM_UP_SECONDS);
+  }
   return wrk(seconds);
 }
 

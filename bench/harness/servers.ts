@@ -14,6 +14,7 @@ export interface Server extends Running {
   readonly url: string;
   /** From the start of the process to its first good reply. */
   readonly startSeconds: number;
+  readonly stores?: string[];
 }
 
 export interface ServerOptions extends CommandOptions {
@@ -47,9 +48,10 @@ export async function startServer(command: (port: string) => string[], options: 
 }
 
 /** Starts `wordwell serve ARGS`, with an empty cache and data folder of its own. */
-export function startWordwell(args: string[], options: ServerOptions = {}): Promise<Server> {
+export async function startWordwell(args: string[], options: ServerOptions = {}): Promise<Server> {
   const env = { WORDWELL_CACHE_DIR: scratchFolder(), WORDWELL_DATA_DIR: scratchFolder(), ...options.env };
-  return startServer((port) => [...WORDWELL, 'serve', ...args, '--port', port], { ...options, env });
+  const server = await startServer((port) => [...WORDWELL, 'serve', ...args, '--port', port], { ...options, env });
+  return { ...server, stores: args.filter((arg) => arg.endsWith('.wordwell')) };
 }
 
 /** Serves the FastAPI `app` of bench/peers/MODULE.py the fastest way uvicorn can. Pass its settings in `env`. */

@@ -13,6 +13,7 @@ import {
   load,
   once,
   type Result,
+  readIntoCache,
   runPeer,
   type Server,
   type Suite,
@@ -46,6 +47,7 @@ const onPhraseBank = once(() => baselines('PhraseBank'));
 async function trained(set: SetName, model: string, peers?: Record<string, number>): Promise<Result[]> {
   const [data, output] = [sharedFile(`datasets/${SETS[set].name}.jsonl`), join(scratchFolder(), 'head.wordwell')];
   const command = [...WORDWELL, 'classifier', 'train', data, '--model', model, '-o', output, '--json'];
+  if (peers) await readIntoCache(model);
   const { seconds, stdout } = await timeCommand(command);
   const { macroF1, byLanguage }: Scores = JSON.parse(stdout).test;
   const score = (work: string, wordwell: number): Result => ({ work, unit: '', better: 'higher', wordwell });

@@ -9,6 +9,7 @@ import {
   keyedVectors,
   python,
   type Result,
+  readIntoCache,
   runPeer,
   type Suite,
   scratchFolder,
@@ -24,6 +25,7 @@ async function compare(work: string, every: number, target?: number): Promise<Re
   const file = join(scratchFolder(), 'questions.txt');
   writeFileSync(file, lines.filter((line, index) => line.startsWith(':') || index % every === 0).join('\n'));
 
+  await readIntoCache(dataStore('medium'));
   const ours = await timeCommand([...WORDWELL, 'eval', dataStore('medium'), '--on', file, '--gensim', '--json']);
   const gensim = await runPeer<{ seconds: number; sections: unknown }>('evaluate_gensim.py', [
     keyedVectors('medium'),

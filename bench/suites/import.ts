@@ -7,6 +7,7 @@ import {
   dataStore,
   madeBy,
   type Result,
+  readIntoCache,
   runPeer,
   type Suite,
   scratchFolder,
@@ -27,10 +28,10 @@ function folderBytes(folder: string): number {
 }
 
 async function compare(file: string, speedup: number): Promise<Result[]> {
-  // Read once first, so that neither side pays for the disk on the other's behalf.
-  await timeCommand(['wc', '-l', file]);
+  await readIntoCache(file);
   const store = join(scratchFolder(), 'imported.wordwell');
   const ours = await timeCommand([...WORDWELL, 'import', file, '-o', store]);
+  await readIntoCache(file);
   const gensim = await runPeer<Loaded>('load_gensim.py', [file]);
 
   const server = await startWordwell([store]);

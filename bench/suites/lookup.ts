@@ -11,6 +11,7 @@ import {
   percentile,
   privateBytes,
   type Result,
+  readIntoCache,
   type Server,
   type Suite,
   send,
@@ -29,7 +30,10 @@ interface About {
 }
 
 const wordwell = once(() => startWordwell([dataStore()]));
-const fastText = once(() => startPeer('lookup_fasttext', { env: { MODEL: dataFile() } }));
+const fastText = once(async () => {
+  await readIntoCache(dataFile());
+  return startPeer('lookup_fasttext', { env: { MODEL: dataFile() } });
+});
 const gensim = once(() => startPeer('lookup_gensim', { env: { MODEL: keyedVectors() } }));
 const about = once(async (): Promise<About> => {
   return (await send(await fastText(), { path: `/about?count=${DISTINCT_WORDS}` })).json();

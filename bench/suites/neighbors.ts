@@ -19,6 +19,7 @@ import {
   privateBytes,
   python,
   type Result,
+  readIntoCache,
   runPeer,
   type Suite,
   scratchFolder,
@@ -103,6 +104,7 @@ async function askEach(count: number, options?: NeighborOptions): Promise<List[]
 /** Runs a job twice, the first time to start the threads and map the pages. */
 async function timed(threads: number, job: () => Promise<List[]>): Promise<{ lists: List[]; milliseconds: number }> {
   setThreadCount(threads);
+  await readIntoCache(dataStore());
   await job();
   const started = performance.now();
   const lists = await job();

@@ -14,6 +14,7 @@ import {
   once,
   privateBytes,
   type Result,
+  readIntoCache,
   runPeer,
   type Suite,
   scratchFolder,
@@ -98,6 +99,7 @@ async function atScale(count: number): Promise<Result[]> {
       .join('\n'),
   );
   const command = (...args: string[]): string[] => [...WORDWELL, 'collection', ...args, '--data-dir', folder];
+  await readIntoCache(dataStore('medium'));
   const adding = await timeCommand(command('add', 'notes', file, '--model', dataStore('medium')));
   const reopening = await timeCommand(command('search', 'notes', queryTexts()[0]));
   const server = await startWordwell([dataStore('medium'), '--data-dir', folder]);
@@ -129,6 +131,7 @@ export default {
     const { model, collections } = await opened('medium');
     const [documents, queries] = [passages(100_000, 40, 1), queryTexts()];
     const collection = await collections.open('notes', model);
+    await readIntoCache(dataStore('medium'));
     const indexing = await medianMs(1, async () => {
       for (let at = 0; at < documents.length; at += BATCH) await collection.upsert(documents.slice(at, at + BATCH));
     });

@@ -11,6 +11,7 @@ import {
   load,
   once,
   type Result,
+  readIntoCache,
   runPeer,
   type Suite,
   scratchFolder,
@@ -31,6 +32,7 @@ async function shrink(
   ...flags: string[]
 ): Promise<{ store: string; seconds: number; bytes: number; fidelity: Fidelity }> {
   const store = join(scratchFolder(), 'small.wordwell');
+  await readIntoCache(model);
   const { seconds, stdout } = await timeCommand([...WORDWELL, 'shrink', model, '-o', store, '--json', ...flags]);
   return { ...JSON.parse(stdout), store, seconds };
 }

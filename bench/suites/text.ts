@@ -14,6 +14,7 @@ import {
   once,
   python,
   type Result,
+  readIntoCache,
   runPeer,
   SERVER_CORE,
   type Suite,
@@ -79,6 +80,7 @@ async function inProcess(work: string, name: string, texts: string[]): Promise<R
   const script = [process.execPath, '--import', 'tsx', benchPath('peers/embed-wordwell.ts'), dataStore(name), file];
   const results: Result[] = [];
   for (const pooling of ['default', 'fasttext']) {
+    await readIntoCache(dataStore(name));
     const ours: Pass = JSON.parse((await timeCommand([...script, pooling], options)).stdout);
     if (pooling === 'fasttext') assertClose(ours.last, theirs.last, 0);
     results.push({
@@ -144,6 +146,7 @@ export default {
     const [file, folder] = [fileOf(english()), scratchFolder()];
     const options = { cores: SERVER_CORE, env: { MODEL: dataFile('medium.bin') } };
     const script = [python(), benchPath('peers/embed_fasttext.py'), file, join(folder, 'theirs.npy')];
+    await readIntoCache(dataStore('medium'), dataFile('medium.bin'));
     const ours = await timeCommand(
       [...WORDWELL, 'embed', dataStore('medium'), file, '-o', join(folder, 'ours.npy')],
       options,
