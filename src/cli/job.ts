@@ -38,10 +38,10 @@ export async function runJob<Result>(work: (job: Required<JobOptions>) => Promis
     // Each new stage writes a line, and in a log the quick ones are noise.
     if (stage !== shownStage && !process.stderr.isTTY) quietUntil = performance.now() + LOG_EVERY_MS;
     bar ??= createBar();
-    if (stage !== shownStage) bar.start(total, done, { stage, note });
-    shownStage = stage;
     bar.setTotal(total);
-    bar.update(done, { note });
+    if (stage === shownStage) bar.update(done, { note });
+    else bar.start(total, done, { stage, note });
+    shownStage = stage;
   }
   try {
     return await untilSignal((signal) => work({ signal, onProgress }));

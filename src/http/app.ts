@@ -41,6 +41,9 @@ const ROUTES: readonly Routes[] = [
 const HEADER_BYTES = 16_384;
 const PERCENT_ENCODED_BYTES = 3;
 
+// Node cuts small buffers from a pool, whose default size is too small for a reply with one vector.
+Buffer.poolSize = 1 << 16;
+
 /** Assembles the HTTP API over a catalog. It opens no port. */
 export async function buildApp(
   catalog: Catalog,

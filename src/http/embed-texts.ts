@@ -2,6 +2,7 @@ import type { FastifyReply } from 'fastify';
 import type { Catalog } from '../catalog/catalog.js';
 import { WordwellError } from '../errors.js';
 import type { Embeddings, Pooling } from '../model/embedder.js';
+import { PART_LENGTH } from '../model/text-pooler.js';
 import type { Context } from './context.js';
 import { checkLimit } from './limits.js';
 
@@ -32,9 +33,11 @@ export async function embedTexts(
     throw new WordwellError('invalid_request', `dimensions: ${sizes}. Leave it out.`);
   }
   queue.expectValues(reply, texts.length * embedder.dimensions, field);
-  const embeddings = await queue.run(reply, (signal) =>
-    embedder.embed(texts, { pooling: pooling ?? undefined, signal }),
-  );
+  // One short text takes less time than its place in the queue would.
+  const embeddings =
+    embedder.embedNow && texts.length === 1 && texts[0].length <= PART_LENGTH
+      ? embedder.embedNow(texts[0], pooling ?? undefined)
+      : await queue.run(reply, (signal) => embedder.embed(texts, { pooling: pooling ?? undefined, signal }));
   if (embeddings.empty.length > 0) reply.header(EMPTY_HEADER, embeddings.empty.length);
   return { ...embeddings, model: name };
 }

@@ -1,10 +1,11 @@
 import type { FastifyReply } from 'fastify';
-import { bytesOf } from '../formats/codecs/float32.js';
 import { MAX_PRINTED_BYTES, writeFloats } from '../kernels/float-printer.js';
 import { borrowBuffer } from './reply-buffers.js';
 
 export const JSON_TYPE = 'application/json; charset=utf-8';
 const USUAL_BYTES_PER_VALUE = 13;
+/** Lets the last vector be given its worst case without the buffer growing. */
+const SPARE_BYTES = 4096;
 const MAX_BYTES_PER_CHARACTER = 3;
 
 /** Writes a JSON reply full of vectors straight into the bytes that are sent. */
@@ -16,7 +17,7 @@ export class JsonWriter {
   /** `values` is about how many numbers will be written. */
   constructor(reply: FastifyReply, values: number) {
     this.#reply = reply;
-    this.#bytes = borrowBuffer(reply, 1024 + values * USUAL_BYTES_PER_VALUE);
+    this.#bytes = borrowBuffer(reply, SPARE_BYTES + values * USUAL_BYTES_PER_VALUE);
   }
 
   /** Appends ready JSON. A user's text must come through `JSON.stringify`. */
@@ -31,7 +32,8 @@ export class JsonWriter {
     this.#makeRoom(values.length * MAX_PRINTED_BYTES + 8);
     const bytes = this.#bytes;
     if (encoding === 'base64') {
-      this.#end += bytes.write(`"${Buffer.from(bytesOf(values)).toString('base64')}"`, this.#end, 'latin1');
+      const floats = Buffer.from(values.buffer, values.byteOffset, values.byteLength);
+      this.#end += bytes.write(`"${floats.toString('base64')}"`, this.#end, 'latin1');
     } else {
       bytes[this.#end] = 0x5b; // [
       this.#end = writeFloats(values, ',', bytes, this.#end + 1);

@@ -1,5 +1,5 @@
 import type { FastifyInstance } from 'fastify';
-import type { z } from 'zod';
+import { z } from 'zod';
 import { WordwellError } from '../errors.js';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
@@ -20,12 +20,16 @@ export function addParsing(app: FastifyInstance): void {
     done(null, json);
   });
 
-  app.setValidatorCompiler<z.ZodType>(({ schema, httpPart }) => (data: unknown) => {
-    const result = schema.safeParse(data, FIRST_FAULT_ONLY);
-    if (result.success) return { value: result.data };
-    const [{ path, message }] = result.error.issues;
-    const field = path.length > 0 ? path.map(String).join('.') : httpPart;
-    return { error: new WordwellError('invalid_request', `${field}: ${message}`.slice(0, 500)) };
+  app.setValidatorCompiler<z.ZodType>(({ schema, httpPart }) => {
+    let compiled: z.ZodType | undefined;
+    return (data: unknown) => {
+      compiled ??= z.compile(schema);
+      const result = compiled.safeParse(data, FIRST_FAULT_ONLY);
+      if (result.success) return { value: result.data };
+      const [{ path, message }] = result.error.issues;
+      const field = path.length > 0 ? path.map(String).join('.') : httpPart;
+      return { error: new WordwellError('invalid_request', `${field}: ${message}`.slice(0, 500)) };
+    };
   });
   // Replies are checked against their schemas in the tests; doing it here would double the cost of one.
   app.setSerializerCompiler(() => (data: unknown) => JSON.stringify(data));

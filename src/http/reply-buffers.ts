@@ -11,6 +11,7 @@ const spares: Buffer[] = [];
  * because faulting in fresh pages costs as much as filling them.
  */
 export function borrowBuffer(reply: FastifyReply, bytes: number): Buffer {
+  if (bytes < Buffer.poolSize / 2) return Buffer.allocUnsafe(bytes);
   if (bytes < MIN_KEPT_BYTES || bytes > MAX_KEPT_BYTES) return Buffer.allocUnsafeSlow(bytes);
   const spare = spares.pop();
   const buffer = spare && spare.length >= bytes ? spare : Buffer.allocUnsafeSlow(2 ** Math.ceil(Math.log2(bytes)));

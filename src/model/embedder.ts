@@ -23,6 +23,8 @@ export interface Embedder {
   readonly fingerprint: string;
   readonly language: string | undefined;
   embed(texts: readonly string[], options?: EmbedOptions): Promise<Embeddings>;
+  /** The same without giving way to other work, for one short text. Only some embedders can. */
+  embedNow?(text: string, pooling?: Pooling): Embeddings;
 }
 
 /** One text's vector, as a view of the matrix. */

@@ -40,6 +40,14 @@ export class StaticEmbedder implements Embedder {
     return usable;
   }
 
+  embedNow(text: string, pooling?: Pooling): Embeddings {
+    // Not zeroed, and cut from Node's pool: a buffer of its own would cost more than the pooling.
+    const { buffer, byteOffset } = Buffer.allocUnsafe(4 * this.dimensions);
+    const vectors = new Float32Array(buffer, byteOffset, this.dimensions);
+    const empty = this.embedInto(text, vectors, pooling) ? [] : [0];
+    return { vectors, tokens: Uint32Array.of(this.#pooler(pooling).text.tokens), empty };
+  }
+
   async embed(texts: readonly string[], { pooling, signal }: EmbedOptions = {}): Promise<Embeddings> {
     const pooler = this.#pooler(pooling);
     const sum = pooler.text;

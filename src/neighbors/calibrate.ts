@@ -7,6 +7,11 @@ const K = 10;
 const QUERIES = 256;
 const FREQUENT_WORDS = 10_000;
 const LEVELS = 8;
+/** The queries are shared among this many trials, however many threads run them, so that all machines agree. */
+export const TRIALS = 4;
+/** Past this share of an exact search's work, an approximate one saves little, and is slow to calibrate if large. */
+const MAX_COST = 0.2;
+const FREE_WORK = 1_000_000;
 
 /** What each level of effort gave on the model's own words. */
 export interface Calibration {
@@ -34,27 +39,44 @@ export function effortFor(
   return { effort: effortAt(above - back), cost: costs[above] };
 }
 
+/** What one share of the queries gave. */
+export interface Trial {
+  readonly exactWork: number;
+  readonly levels: { readonly work: number; readonly recalls: number[] }[];
+}
+
 /** Searches for words of the model, half frequent and half any, exactly and then at each level. */
-export function calibrate(source: RowSource, index: NeighborIndex): Calibration {
-  const random = seededRandom(2);
-  const searches = Array.from({ length: QUERIES }, (_, at): Search => {
+export function runTrial(source: RowSource, index: NeighborIndex, share: number): Trial {
+  const random = seededRandom(2 + share);
+  const searches = Array.from({ length: QUERIES / TRIALS }, (_, at): Search => {
     const rank = Math.floor(random() * Math.min(source.rows, at % 2 ? FREQUENT_WORDS : source.rows));
     const vector = new Float32Array(source.dimensions);
     source.read(rank, vector);
     return { terms: [vector], k: K, excluded: [rank], rankLimit: source.rows, least: Number.NEGATIVE_INFINITY };
   }).filter(({ terms }) => terms[0].some((value) => value !== 0));
   const truths = index.search(searches);
-  const calibration: Calibration = { recalls: [], costs: [], exactWork: Math.ceil(index.work / QUERIES) };
-  for (let level = 0; level < LEVELS; level++) {
+  const trial: Trial = { exactWork: index.work, levels: [] };
+  for (let level = 0, work = 0; level < LEVELS && work <= Math.max(MAX_COST * trial.exactWork, FREE_WORK); level++) {
     const before = index.work;
     const effort = effortAt(level);
     const recalls = index
       .search(searches.map((search) => ({ ...search, effort })))
       .map(({ scores }, at) => scores.filter((score) => score >= truths[at].scores[K - 1]).length / K);
-    calibration.recalls.push(Number(lowerEstimate(recalls).toFixed(3)));
-    calibration.costs.push(Number(((index.work - before) / QUERIES / calibration.exactWork).toPrecision(2)));
+    work = index.work - before;
+    trial.levels.push({ work, recalls });
   }
-  return calibration;
+  return trial;
+}
+
+export function calibrationOf(trials: readonly Trial[]): Calibration {
+  const exactWork = trials.reduce((sum, trial) => sum + trial.exactWork, 0);
+  const count = Math.min(...trials.map(({ levels }) => levels.length));
+  const levels = Array.from({ length: count }, (_, level) => trials.map((trial) => trial.levels[level]));
+  return {
+    recalls: levels.map((parts) => Number(lowerEstimate(parts.flatMap(({ recalls }) => recalls)).toFixed(3))),
+    costs: levels.map((parts) => Number((parts.reduce((sum, { work }) => sum + work, 0) / exactWork).toPrecision(2))),
+    exactWork: Math.ceil(exactWork / QUERIES),
+  };
 }
 
 function lowerEstimate(values: number[]): number {

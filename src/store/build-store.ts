@@ -14,7 +14,7 @@ import { writeIndex } from './index-file.js';
 import { bucketKey, wordKey } from './keys.js';
 import { FILES, FORMAT_VERSION, type Manifest } from './manifest.js';
 import { Store } from './store.js';
-import { describeFiles, MANIFEST } from './stored-files.js';
+import { describeFile, describeFiles, type FileChecks, MANIFEST } from './stored-files.js';
 import { type TableContent, writeTable } from './table-writer.js';
 import { measureText, type TextStatistics } from './text-statistics.js';
 import { ROW_START, writeEntry } from './word-record.js';
@@ -65,12 +65,17 @@ export async function writeStore(rows: ModelRows, folder: string, options: Build
   const abort = new AbortController();
   const job = { ...options, signal: AbortSignal.any([abort.signal, ...(options.signal ? [options.signal] : [])]) };
   const indexed = options.index ?? (encoding === 'float32' || draft.words >= MIN_INDEXED_QUANTISED_WORDS);
-  const tasks = [indexed ? writeIndex(store, job) : undefined, supervised ? undefined : writeBuckets(job)] as const;
+  const meanwhile = async (): Promise<[TextStatistics, FileChecks]> => {
+    const checked: FileChecks = { [FILES.words]: await describeFile(folder, FILES.words) };
+    if (!supervised) await writeBuckets(job);
+    if (rows.subwords) checked[FILES.buckets] = await describeFile(folder, FILES.buckets);
+    return [options.inherit?.text ?? measureText(store), checked];
+  };
+  const tasks = [indexed ? writeIndex(store, job) : undefined, meanwhile()] as const;
   try {
-    const [index] = await Promise.all(tasks);
-    const text = options.inherit?.text ?? measureText(store);
+    const [index, [text, checked]] = await Promise.all(tasks);
     options.onProgress?.({ stage: 'Finishing', done: 0, total: 1 });
-    const files = await describeFiles(folder);
+    const files = await describeFiles(folder, checked);
     const manifest = { ...draft, fingerprint: fingerprint.digest('hex').slice(0, 16), text, index, files };
     writeFileSync(join(folder, MANIFEST), `${JSON.stringify(manifest)}\n`);
     return manifest;

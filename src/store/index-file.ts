@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { formatBytes, WordwellError } from '../errors.js';
 import { runInThread, threadCount } from '../kernels/threads.js';
-import type { Calibration } from '../neighbors/calibrate.js';
+import { calibrationOf, TRIALS, type Trial } from '../neighbors/calibrate.js';
 import type { Codebook } from '../neighbors/codebook.js';
 import { geometryOf, INDEX_VERSION, type IndexShape, type RowSource } from '../neighbors/layout.js';
 import { MAX_UNINDEXED_ROWS } from '../neighbors/search.js';
@@ -90,14 +90,20 @@ async function buildIndex(store: Store, fd: number, scratch: string, options: Jo
         options.onProgress?.({ stage: STAGE, done, total: words });
       }
     };
-    // No thread may still be writing when the files are closed, so a failure waits for the others.
-    const outcomes = await Promise.allSettled(Array.from({ length: threadCount() }, encodeSome));
-    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+    await together(threadCount(), encodeSome);
     const shape = await step<IndexShape>('gather', { codebook, clusters });
-    return { version: INDEX_VERSION, ...shape, ...(await step<Calibration>('measure', { shape })) };
+    const trials = await together(TRIALS, async (share) => step<Trial>('measure', { shape, share }));
+    return { version: INDEX_VERSION, ...shape, ...calibrationOf(trials) };
   } finally {
     closeSync(job.spill);
   }
+}
+
+/** No thread may still be using the files when they are closed, so a failure waits for the other jobs. */
+async function together<Result>(count: number, job: (index: number) => Promise<Result>): Promise<Result[]> {
+  const jobs = Array.from({ length: count }, (_, index) => job(index));
+  await Promise.allSettled(jobs);
+  return Promise.all(jobs);
 }
 
 function openUnnamed(folder: string): number {

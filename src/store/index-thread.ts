@@ -1,5 +1,5 @@
 // The steps of building a neighbour index, each run in the pool.
-import { type Calibration, calibrate } from '../neighbors/calibrate.js';
+import { runTrial, type Trial } from '../neighbors/calibrate.js';
 import { type Codebook, learnCodebook } from '../neighbors/codebook.js';
 import { encodeRows } from '../neighbors/encode.js';
 import { gatherIndex } from '../neighbors/gather.js';
@@ -27,8 +27,8 @@ export function gather(job: IndexJob & { codebook: Codebook; clusters: Uint32Arr
   return gatherIndex(geometryOf(job.handle.manifest.dimensions), job.codebook, job.clusters, job.spill, job.fd);
 }
 
-export function measure({ handle, fd, shape }: IndexJob & { shape: IndexShape }): Promise<Calibration> {
-  return withRows(handle, (source) => calibrate(source, new NeighborIndex(source, shape, fd)));
+export function measure({ handle, fd, shape, share }: IndexJob & { shape: IndexShape; share: number }): Promise<Trial> {
+  return withRows(handle, (source) => runTrial(source, new NeighborIndex(source, shape, fd), share));
 }
 
 async function withRows<Result>(handle: StoreHandle, use: (source: RowSource) => Result): Promise<Result> {
