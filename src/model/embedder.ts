@@ -1,6 +1,9 @@
 export const POOLINGS = ['default', 'fasttext'] as const;
 export type Pooling = (typeof POOLINGS)[number];
 
+/** What the two sides of a similarity can be taken as. */
+export const COMPARISONS = ['words', 'texts'] as const;
+
 export interface EmbedOptions {
   /** `default` gives unit vectors made for comparing; `fasttext` gives fastText's own sentence vector, unscaled. */
   readonly pooling?: Pooling;

@@ -1,11 +1,10 @@
 import { quote, WordwellError } from '../errors.js';
 import { Pacer } from '../kernels/pacer.js';
 import { cosine } from './cosine.js';
-import { type Embedder, type EmbedOptions, embeddingAt } from './embedder.js';
+import { type COMPARISONS, type Embedder, type EmbedOptions, embeddingAt } from './embedder.js';
 import type { MatchOptions } from './match.js';
 import { Model } from './model.js';
 
-export const COMPARISONS = ['words', 'texts'] as const;
 export type Comparison = (typeof COMPARISONS)[number];
 
 export interface CompareOptions extends MatchOptions, EmbedOptions {

@@ -87,7 +87,7 @@ describe('TEI', () => {
     const reply = await post('/embed', { inputs: 3 });
     expect([reply.statusCode, reply.json().error_type]).toEqual([422, 'Validation']);
     const full = await testApp([TINY], { maxQueue: 0 });
-    expect((await full.post('/embed', { inputs: 'a' })).statusCode).toBe(429);
+    expect((await full.post('/embed', { inputs: ['a', 'b'] })).statusCode).toBe(429);
   });
 });
 

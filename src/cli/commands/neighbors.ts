@@ -11,6 +11,7 @@ import {
   integer,
   jsonOption,
   modelArgument,
+  threadsOption,
   verbatimOption,
 } from '../options.js';
 import { printable, printJson, printTable } from '../print.js';
@@ -25,13 +26,12 @@ interface Flags extends ModelFlags, Omit<NeighborOptions, 'among'> {
   readonly file?: string;
   readonly among?: string;
   readonly column?: string;
-  readonly threads?: number;
 }
 
 const EXAMPLES = `
 Examples:
   wordwell neighbors starter coffee
-  wordwell neighbors starter --positive king woman --negative man
+  wordwell neighbors starter --positive son mother --negative father
   wordwell neighbors starter --file words.txt --search approximate > neighbors.tsv`;
 
 export function addNeighborsCommand(program: Command): void {
@@ -51,7 +51,7 @@ export function addNeighborsCommand(program: Command): void {
     .option('--min-similarity <number>', 'leave out words less similar than this', decimal(-1, 1e6))
     .addOption(new Option('--search <kind>', 'exact unless you say otherwise').choices(['exact', 'approximate']))
     .option('--recall <share>', 'of the true neighbours, for approximate search (default: 0.95)', decimal(0, 1))
-    .option('--threads <count>', 'threads that search (default: CPU limit)', integer(1, 1024))
+    .addOption(threadsOption())
     .addOption(verbatimOption())
     .addOption(ignoreCaseOption())
     .addOption(jsonOption())
@@ -62,7 +62,6 @@ export function addNeighborsCommand(program: Command): void {
       if ([words.length > 0, file, positive ?? negative].filter(Boolean).length !== 1) {
         throw new WordwellError('invalid_request', 'Give just one of words, --file, or --positive and --negative.');
       }
-      if (flags.threads) (await import('../../kernels/threads.js')).setThreadCount(flags.threads);
       const options = { ...flags, among: flags.among ? await readWords(flags.among, column) : undefined };
       const many = file ? await readWords(file, column) : words;
       await withModel('words', path, flags, (model) =>

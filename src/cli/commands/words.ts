@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
+import { COMPARISONS } from '../../model/embedder.js';
 import type { MatchOptions } from '../../model/match.js';
-import { COMPARISONS, type CompareOptions, similarity } from '../../model/text-similarity.js';
+import type { CompareOptions } from '../../model/text-similarity.js';
 import { cacheDirOption, ignoreCaseOption, jsonOption, modelArgument, verbatimOption } from '../options.js';
 import { printable, printJson } from '../print.js';
 import { type ModelFlags, withModel, withServed } from '../with-model.js';
@@ -40,6 +41,7 @@ export function addSimilarityCommand(program: Command): void {
     .addOption(new Option('--as <kind>', 'by default, texts if a side has several words').choices(COMPARISONS))
     .addOption(poolingOption())
     .action(async (path: string, a: string, b: string, flags: Flags & CompareOptions) => {
+      const { similarity } = await import('../../model/text-similarity.js');
       const { requireAbility } = await import('../../catalog/open-model.js');
       await withServed(path, flags, async (served) => {
         const model = { ...served, embedder: requireAbility(served, 'embedder') };

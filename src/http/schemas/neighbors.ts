@@ -58,7 +58,7 @@ export const NeighborsBody = z
   })
   .meta({
     examples: [
-      { positive: ['king', 'woman'], negative: ['man'], k: 3 },
+      { positive: ['son', 'mother'], negative: ['father'], k: 3 },
       { queries: [{ word: 'coffee' }, { word: 'king' }], search: 'approximate' },
     ],
   });

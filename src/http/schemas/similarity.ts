@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { COMPARISONS } from '../../model/text-similarity.js';
+import { COMPARISONS } from '../../model/embedder.js';
 import { matchBody, matchQuery, Word } from './common.js';
 import { PoolingField } from './embeddings.js';
 

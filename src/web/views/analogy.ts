@@ -22,7 +22,7 @@ export const analogy: View = {
   question: 'Which word completes the pattern?',
   ability: 'words',
   examples: {
-    en: [example('man', 'king', 'woman'), example('france', 'french', 'spain'), example('good', 'better', 'bad')],
+    en: [example('father', 'son', 'mother'), example('france', 'french', 'spain'), example('walk', 'walking', 'swim')],
     tr: [example('erkek', 'kral', 'kadın'), example('kitap', 'kitaplar', 'ev'), example('gel', 'geldi', 'git')],
   },
   fields: (models) => [
