@@ -20,11 +20,6 @@ export const python = once((): string => {
   return join(venv, 'bin/python');
 });
 
-/** Installs the packages of bench/package.json. Call it before importing one. */
-export const installNodePeers = once((): void => {
-  prepare(['npm', 'install', '--prefix', benchPath(), '--no-package-lock', '--no-audit', '--no-fund']);
-});
-
 /** The path of a file in the data folder. If it is missing, the command is run to make it. */
 export function madeBy(name: string, command: (path: string) => string[]): string {
   const path = join(settings.dataFolder, name);

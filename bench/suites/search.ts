@@ -2,13 +2,13 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import * as orama from '@orama/orama';
 import { Collections, embeddingAt, type Model, type NewDocument, openModel } from '../../dist/index.js';
 import { seededRandom } from '../../dist/kernels/random.js';
 import {
   dataFile,
   dataStore,
   defer,
-  installNodePeers,
   load,
   medianMs,
   once,
@@ -126,8 +126,6 @@ export default {
 
   /** Orama is handed our vectors and keeps all in memory. Our times include embedding, and syncing to disk. */
   async orama() {
-    installNodePeers();
-    const orama = await import('@orama/orama');
     const { model, collections } = await opened('medium');
     const [documents, queries] = [passages(100_000, 40, 1), queryTexts()];
     const collection = await collections.open('notes', model);
