@@ -1,14 +1,7 @@
 // Semantic search: stores a few documents in a collection, and finds those closest in meaning to a query.
 // usage: npx tsx examples/search.ts "illness and medicine"
 import { WordwellClient } from 'wordwell/client';
-
-const DOCUMENTS = [
-  { id: 'bread', text: 'Bake the bread until the crust is brown.', metadata: { year: 2023 } },
-  { id: 'fever', text: 'The doctor gave her a drug for the fever.', metadata: { year: 2024 } },
-  { id: 'loans', text: 'The bank raised the interest on its loans.', metadata: { year: 2024 } },
-  { id: 'match', text: 'The team won the match with a late goal.', metadata: { year: 2025 } },
-  { id: 'storm', text: 'Heavy rain will reach the coast tonight.', metadata: { year: 2025 } },
-];
+import { DOCUMENTS } from './documents.js';
 
 const client = new WordwellClient({ url: process.env.WORDWELL_URL, apiKey: process.env.WORDWELL_API_KEY });
 const notes = client.collection('example-notes');

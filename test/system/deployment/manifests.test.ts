@@ -20,7 +20,7 @@ async function startKubernetes() {
       `--listen-client-urls=http://127.0.0.1:${port}`,
       `--advertise-client-urls=http://127.0.0.1:${port}`,
     ],
-    { readyPath: '/health', cores: undefined },
+    { ready: { path: '/health' }, cores: undefined },
   );
   const { privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
   const key = scratchFile('key.pem', privateKey.export({ type: 'sec1', format: 'pem' }));

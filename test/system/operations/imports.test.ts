@@ -84,7 +84,7 @@ test('a disk too small for the store is refused, and the old store is unharmed',
   expect(readdirSync(disk)).toEqual(['model.wordwell']);
 });
 
-test.for(['words.lmdb', 'index.bin'])(
+test.for(['words.lmdb', 'neighbors.index'])(
   'a disk that fills up at %s gives a clear error and leaves nothing',
   async (file) => {
     const disk = await smallDisk('200m');

@@ -79,7 +79,7 @@ test('servers that start together on one new file import it once', async () => {
 });
 
 test('during a first import, liveness answers and readiness reports progress', async () => {
-  const server = await serve([largeModel(100_000, 100).path], { readyPath: '/healthz' });
+  const server = await serve([largeModel(100_000, 100).path], { ready: { path: '/healthz' } });
   await expect
     .poll(() => getJson(server, '/readyz'), PATIENTLY)
     .toMatchObject({ status: 'loading', importing: { model: 'large', total: expect.any(Number) } });
@@ -90,7 +90,7 @@ test('during a first import, liveness answers and readiness reports progress', a
 
 test('SIGTERM during an import leaves no process and no litter', async () => {
   const cache = scratchFolder();
-  const server = await serve([largeModel(100_000, 100).path, `--cache-dir=${cache}`], { readyPath: '/healthz' });
+  const server = await serve([largeModel(100_000, 100).path, `--cache-dir=${cache}`], { ready: { path: '/healthz' } });
   await expect.poll(() => getJson(server, '/readyz'), PATIENTLY).toHaveProperty('importing');
   const processes = processTree(server.pid);
   await server.stop();
