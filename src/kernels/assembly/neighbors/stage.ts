@@ -14,6 +14,8 @@ export class QueryStage {
 }
 
 const HEADER_BYTES: usize = 32;
+/** In memory, because V8 would build a constant anew in each round of a loop. */
+const NIBBLES = memory.data<u64>([0x0f0f0f0f0f0f0f0f, 0x0f0f0f0f0f0f0f0f], 16);
 
 export function queryStageBytes(width: usize): usize {
   return HEADER_BYTES + 8 * width;
@@ -41,9 +43,10 @@ export function prepareStage(
     sum = f32x4.add(sum, rounded);
     rounding = f32x4.add(rounding, f32x4.abs(f32x4.sub(exact, rounded)));
     const whole = inline.always(wholeToIntegers(rounded));
-    const into = changetype<usize>(stage) + HEADER_BYTES + 8 * at;
+    // The pairs that meet the low and the high half of a byte lie side by side.
+    const into = changetype<usize>(stage) + HEADER_BYTES + 8 * (at & ~15) + 16 * (at & 4) + 2 * (at & 8);
     v128.store(into, i8x16.shuffle(whole, whole, 0, 4, 0, 4, 0, 4, 0, 4, 0, 4, 0, 4, 0, 4, 0, 4));
-    v128.store(into, i8x16.shuffle(whole, whole, 8, 12, 8, 12, 8, 12, 8, 12, 8, 12, 8, 12, 8, 12, 8, 12), 16);
+    v128.store(into, i8x16.shuffle(whole, whole, 8, 12, 8, 12, 8, 12, 8, 12, 8, 12, 8, 12, 8, 12, 8, 12), 32);
   }
   stage.step = step * STEP_UNIT;
   stage.error = (errorShare * sqrt(sumOfSquares(values, width)) * LENGTH_UNIT) / <f32>(1 << ERROR_SHIFT);
@@ -80,28 +83,21 @@ function addToTotals(totals: usize, sums: v128, measures: v128, stage: QueryStag
  * Returns, spread over four lanes, the most that any of them can still reach.
  */
 export function addStage(totals: usize, block: usize, width: usize, stage: QueryStage): v128 {
-  const nibbles = i8x16.splat(15);
+  const nibbles = v128.load(NIBBLES);
   // The sums may wrap around on the way; they end within 16 bits.
   let first = i16x8.splat(<i16>stage.bias);
   let second = first;
   let query = changetype<usize>(stage) + HEADER_BYTES;
-  for (let at = block + 64, end = at + 8 * width; at < end; at += 128, query += 128) {
+  // A longer body would not fit the registers, since V8 moves all its loads to the top.
+  for (let at = block + 64, end = at + 8 * width; at < end; at += 64, query += 64) {
     let low = v128.load(query);
-    let high = v128.load(query, 64);
+    let high = v128.load(query, 16);
     first = i16x8.add(first, inline.always(products(v128.load(at), low, high, nibbles)));
     second = i16x8.add(second, inline.always(products(v128.load(at, 16), low, high, nibbles)));
-    low = v128.load(query, 16);
-    high = v128.load(query, 80);
+    low = v128.load(query, 32);
+    high = v128.load(query, 48);
     first = i16x8.add(first, inline.always(products(v128.load(at, 32), low, high, nibbles)));
     second = i16x8.add(second, inline.always(products(v128.load(at, 48), low, high, nibbles)));
-    low = v128.load(query, 32);
-    high = v128.load(query, 96);
-    first = i16x8.add(first, inline.always(products(v128.load(at, 64), low, high, nibbles)));
-    second = i16x8.add(second, inline.always(products(v128.load(at, 80), low, high, nibbles)));
-    low = v128.load(query, 48);
-    high = v128.load(query, 112);
-    first = i16x8.add(first, inline.always(products(v128.load(at, 96), low, high, nibbles)));
-    second = i16x8.add(second, inline.always(products(v128.load(at, 112), low, high, nibbles)));
   }
   const a = inline.always(addToTotals(totals, i32x4.extend_low_i16x8_s(first), v128.load(block), stage));
   const b = inline.always(addToTotals(totals + 16, i32x4.extend_high_i16x8_s(first), v128.load(block, 16), stage));
