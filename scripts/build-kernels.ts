@@ -15,15 +15,13 @@ const changedAt = (path: string): number => statSync(path, { throwIfNoEntry: fal
 
 const files = readdirSync(SOURCES, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.ts'));
 const entries = files.filter((file) => basename(file) === file);
-const helpersChangedAt = Math.max(
-  ...files.filter((file) => !entries.includes(file)).map((file) => changedAt(join(SOURCES, file))),
-);
+const lastChange = Math.max(...files.map((file) => changedAt(join(SOURCES, file))));
 
 mkdirSync(OUTPUT, { recursive: true });
 for (const entry of entries) {
   const source = join(SOURCES, entry);
   const output = join(OUTPUT, entry.replace(/\.ts$/, '.wasm'));
-  if (changedAt(output) > Math.max(changedAt(source), helpersChangedAt)) continue;
+  if (changedAt(output) > lastChange) continue;
   const flags = entry.endsWith('.threads.ts') ? `${FLAGS} ${QUIET} ${THREAD_FLAGS}` : `${FLAGS} ${QUIET}`;
   const { main } = await import('assemblyscript/asc');
   const { error } = await main([source, '-o', output, ...flags.split(' ')], { stderr: process.stderr });

@@ -2,13 +2,13 @@
 import { groupBytes, measureCloseness, toPoint } from './neighbors/centroids';
 import { BLOCK_ROWS, BlockSummary, ERROR_MASK, STEP_MASK, stageBytes, stageEnd } from './neighbors/format';
 import { clear, heapSize, pop, push, topKey } from './neighbors/heap';
-import { indexOf, largest, sumOfSquares } from './neighbors/lanes';
+import { sumOfSquares } from './neighbors/lanes';
+import { bestCloseness, priorities, rankRuns, setShortlist, takeCluster } from './neighbors/shortlist';
 import { addStage, prepareStage, QueryStage, queryStageBytes, withTail } from './neighbors/stage';
 
 /** Covers the rounding of the query's head to 16 bits (at most 2.5e-4) and all float32 arithmetic. */
 const MARGIN: f32 = 5e-4;
 const QUEUE_BLOCKS: usize = 256;
-const SHORTLIST: usize = 64;
 
 /** One vector of a query. Its closeness to each centroid follows, then its stages. */
 class Term {
@@ -34,8 +34,6 @@ let termBytes: usize;
 let queue: usize;
 let queued: usize = 0;
 let totals: usize;
-/** Each cluster's closeness, then the largest in each run of `SHORTLIST` clusters. */
-let priorities: usize;
 /** Rows by their upper bound. */
 let candidates: usize;
 /** The best k lower bounds, negated. */
@@ -84,7 +82,7 @@ export function setWorkspace(
   termBytes = bytesPerTerm;
   queue = queueAt;
   totals = totalsAt;
-  priorities = prioritiesAt;
+  setShortlist(prioritiesAt, clusters);
   candidates = candidatesAt;
   assured = assuredAt;
 }
@@ -132,17 +130,8 @@ export function rankClusters(): void {
       v128.store(priorities + at, f32x4.add(v128.load(priorities + at), v128.load(closenessAt(term, 0) + at)));
     }
   }
-  for (let run: usize = 0; run < runCount(); run++) rankRun(run);
-  nearestCloseness = largest(priorities + 4 * clusters, runCount());
-}
-
-function runCount(): usize {
-  return (clusters / SHORTLIST + 15) & ~15;
-}
-
-function rankRun(run: usize): void {
-  const best = run * SHORTLIST < clusters ? largest(priorities + 4 * SHORTLIST * run, SHORTLIST) : -Infinity;
-  store<f32>(priorities + 4 * (clusters + run), best);
+  rankRuns();
+  nearestCloseness = bestCloseness();
 }
 
 /**
@@ -151,15 +140,12 @@ function rankRun(run: usize): void {
  */
 export function probe(reach: f32, budget: f64): bool {
   while (<f64>work < budget) {
-    const closeness = largest(priorities + 4 * clusters, runCount());
+    const closeness = bestCloseness();
     if (closeness < -1e5 || nearestCloseness - closeness > reach * (1 - threshold)) return true;
-    const run = indexOf(priorities + 4 * clusters, closeness);
-    const cluster = run * SHORTLIST + indexOf(priorities + 4 * SHORTLIST * run, closeness);
+    const cluster = takeCluster(closeness);
     enqueue(cluster);
     scoreQueue();
     store<f32>(closenessAt(firstTerm, cluster), -Infinity);
-    store<f32>(priorities + 4 * cluster, -Infinity);
-    rankRun(run);
     work++;
   }
   return false;
