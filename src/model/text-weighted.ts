@@ -54,8 +54,11 @@ function findSource(store: Store, token: string): Source {
   return { lower, spellings, count };
 }
 
-/** An unknown `don't` would weigh as much as a rare word. */
-const isComposable = (word: string): boolean => word.length <= MAX_COMPOSED_LENGTH && !word.includes("'");
+const isNumber = (word: string): boolean => /^\d/.test(word);
+
+/** An unknown `don't` would weigh as much as a rare word, and the n-grams of a number say nothing of its value. */
+const isComposable = (word: string): boolean =>
+  word.length <= MAX_COMPOSED_LENGTH && !word.includes("'") && !isNumber(word);
 
 /**
  * The vocabulary words and buckets that a token's part in a text vector depends on. A store that keeps these, with
@@ -112,18 +115,19 @@ export class WeightedPooler implements Pooler, Learner {
     const store = this.#store;
     const { row, rowBytes, math } = this.text;
     const { lower, spellings, count } = findSource(store, token);
-    const isNumber = /^\d/.test(lower);
     const read =
       spellings.length > 0
         ? store.vector(spellings[0], row)
         : isComposable(lower) && this.#composer.compose(Buffer.from(lower), row);
     if (read && math.resize(row.byteOffset, rowBytes, 1) > 0) this.#removeCommon();
-    else if (isNumber) row.fill(0);
+    // Its signature alone, so that a word counts even where a shrink has dropped all its n-grams.
+    else if (isNumber(lower) || (store.buckets?.maxn && isComposable(lower))) row.fill(0);
     else return false;
 
-    const stem = isNumber ? lower : lower.slice(0, STEM_LENGTH);
+    const stem = isNumber(lower) ? lower : lower.slice(0, STEM_LENGTH);
     const seen = store.manifest.facts.countsEstimated ? ESTIMATE_FACTOR * count : count;
-    const signature = RARE_COUNT / (RARE_COUNT + seen);
+    // An unknown number has only its signature, which is made as long as a vector and a signature together.
+    const signature = isNumber(lower) && !read ? Math.SQRT2 : RARE_COUNT / (RARE_COUNT + seen);
     math.addSigns(row.byteOffset, row.length, hashBytes(Buffer.from(stem)), signature / Math.sqrt(row.length));
     const weight = SMOOTHING / (SMOOTHING + count / store.manifest.tokens);
     this.text.scale(row, weight);

@@ -71,7 +71,7 @@ describe('default pooling', () => {
     for (const embedder of [StaticEmbedder.of(tiny), await embedderOf(randomRows(500, 30))]) {
       hash.update(bytesOf((await embedder.embed(texts)).vectors));
     }
-    expect(hash.digest('hex').slice(0, 16)).toMatchInlineSnapshot(`"390214f1f1c6c890"`);
+    expect(hash.digest('hex').slice(0, 16)).toMatchInlineSnapshot(`"d8dc5c3156314a12"`);
   });
 
   it('gives a text the same unit vector alone and in any batch', async () => {
