@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratchFolder } from './cleanup.js';
-import { readIntoCache, timeCommand } from './commands.js';
+import { percentile, readIntoCache, timeCommand } from './commands.js';
 import { benchPath, LOAD_CORE, settings } from './settings.js';
 
 const WARM_UP_SECONDS = 1;
@@ -57,9 +57,13 @@ function scriptEntry(call: Call): string {
   return `${Buffer.byteLength(request)}\n${request}`;
 }
 
-/** Checks a sample of the replies, then has wrk send the calls in turn from `LOAD_CORE`. One failure fails it. */
-export async function load(server: Target, calls: Call[], options: LoadOptions): Promise<Load> {
-  const { check, checks = 32, connections = 32, seconds = settings.seconds } = options;
+/** Checks a sample of the replies and warms the server up. Gives what has wrk send the calls in turn, from `LOAD_CORE`. */
+async function prepare(
+  server: Target,
+  calls: Call[],
+  options: LoadOptions,
+): Promise<(seconds: number) => Promise<Load>> {
+  const { check, checks = 32, connections = 32 } = options;
   for (let index = 0; index < calls.length; index += Math.ceil(calls.length / checks)) {
     await check(await send(server, calls[index]), index);
   }
@@ -76,7 +80,30 @@ export async function load(server: Target, calls: Call[], options: LoadOptions):
     await readIntoCache(...(server.stores ?? []));
     await wrk(WARM_UP_SECONDS);
   }
-  return wrk(seconds);
+  return wrk;
+}
+
+/** One load. A single failed request fails it. */
+export async function load(server: Target, calls: Call[], options: LoadOptions): Promise<Load> {
+  return (await prepare(server, calls, options))(options.seconds ?? settings.seconds);
+}
+
+/** Each server's median requests a second. They take short turns, since a shared machine's speed drifts. */
+export async function race(
+  servers: Record<string, Target> & { wordwell: Target },
+  calls: Call[],
+  options: LoadOptions,
+): Promise<{ wordwell: number; peers: Record<string, number> }> {
+  const runners = [];
+  // Ours comes last, so that its store is not idle meanwhile.
+  for (const name of [...Object.keys(servers).filter((other) => other !== 'wordwell'), 'wordwell']) {
+    runners.unshift({ name, run: await prepare(servers[name], calls, options), rates: [] as number[] });
+  }
+  for (let turn = 0; turn < (options.seconds ?? settings.seconds); turn++) {
+    for (const { run, rates } of runners) rates.push((await run(1)).perSecond);
+  }
+  const { wordwell, ...peers } = Object.fromEntries(runners.map(({ name, rates }) => [name, percentile(rates, 50)]));
+  return { wordwell, peers };
 }
 
 export function assertClose(actual: ArrayLike<number>, expected: ArrayLike<number>, tolerance: number = 1e-5): void {

@@ -6,11 +6,11 @@ import {
   dataFile,
   dataStore,
   keyedVectors,
-  load,
   once,
   percentile,
   privateBytes,
   type Result,
+  race,
   readIntoCache,
   type Server,
   type Suite,
@@ -66,10 +66,8 @@ async function compare(work: string, target: number, calls: Call[], peers: Recor
   const check = async (reply: Response, index: number): Promise<void> => {
     assertClose(await valuesOf(reply), await valuesOf(await send(await fastText(), calls[index])));
   };
-  const rate = async (server: Server): Promise<number> => (await load(server, calls, { check })).perSecond;
-  const rates: Record<string, number> = {};
-  for (const [name, server] of Object.entries(peers)) rates[name] = await rate(server);
-  return { work, unit: 'requests/s', better: 'higher', wordwell: await rate(await wordwell()), peers: rates, target };
+  const rates = await race({ ...peers, wordwell: await wordwell() }, calls, { check });
+  return { work, unit: 'requests/s', better: 'higher', ...rates, target };
 }
 
 const bothPeers = async (): Promise<Record<string, Server>> => ({ fastText: await fastText(), gensim: await gensim() });

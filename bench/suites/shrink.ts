@@ -72,8 +72,11 @@ async function againstPeer(setting: 'pq' | 'fp16'): Promise<Result[]> {
   return results;
 }
 
-/** Words that a domain's texts hold, and others that a shrunk model rounds or composes. */
-async function served(work: string, words: string[]): Promise<Result> {
+/** Both are asked for those of the words that the shrunk model has a vector for. */
+async function served(work: string, all: string[]): Promise<Result> {
+  const child = await openModel((await forDomain()).store);
+  const words = child.vectors(all).flatMap(({ word, vector }) => (vector ? [word] : []));
+  await child.close();
   const calls = words.map((word) => ({ path: `/v1/vector?word=${word}` }));
   const rate = async (store: string): Promise<number> => {
     const [server, model] = [await startWordwell([store]), await openModel(store)];
