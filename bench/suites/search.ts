@@ -3,7 +3,15 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as orama from '@orama/orama';
-import { Collections, embeddingAt, type Model, type NewDocument, openModel } from '../../dist/index.js';
+import {
+  Collections,
+  type Embedder,
+  type Embeddings,
+  embeddingAt,
+  type Model,
+  type NewDocument,
+  openModel,
+} from '../../dist/index.js';
 import { seededRandom } from '../../dist/kernels/random.js';
 import {
   dataFile,
@@ -124,34 +132,44 @@ export default {
     return results;
   },
 
-  /** Orama is handed our vectors and keeps all in memory. Our times include embedding, and syncing to disk. */
+  /** Orama is handed our vectors and keeps all in memory. Our times include syncing to disk. */
   async orama() {
     const { model, collections } = await opened('medium');
     const [documents, queries] = [passages(100_000, 40, 1), queryTexts()];
-    const collection = await collections.open('notes', model);
+    const indexWith = async (name: string, embedder: Embedder): Promise<number> => {
+      const collection = await collections.open(name, { name: model.name, embedder });
+      return medianMs(1, async () => {
+        for (let at = 0; at < documents.length; at += BATCH) await collection.upsert(documents.slice(at, at + BATCH));
+      });
+    };
     await readIntoCache(dataStore('medium'));
-    const indexing = await medianMs(1, async () => {
-      for (let at = 0; at < documents.length; at += BATCH) await collection.upsert(documents.slice(at, at + BATCH));
-    });
-    const searching = await medianMs(QUERIES, async (at) =>
-      assert.equal((await collection.search(queries[at])).length, K),
+    const withEmbedding = await indexWith('notes', model);
+    const notes = collections.get('notes', model);
+    const searching = await medianMs(QUERIES / 4, async (at) =>
+      assert.equal((await notes.search(queries[at])).length, K),
     );
 
     const [embedded, asked] = [await model.embed(documents.map(({ text }) => text)), await model.embed(queries)];
+    const { dimensions, fingerprint, language } = model;
+    let given = 0;
+    const embed = async ({ length }: readonly string[]): Promise<Embeddings> => {
+      given += length;
+      return { ...embedded, vectors: embedded.vectors.slice((given - length) * dimensions, given * dimensions) };
+    };
+    const withVectors = await indexWith('given', { dimensions, fingerprint, language, embed });
+
     const rows = documents.map((document, at) => ({ ...document, vector: [...embeddingAt(embedded, at)] }));
     const database = orama.create({ schema: { text: 'string', vector: `vector[${model.dimensions}]` } as const });
     const theirIndexing = await medianMs(1, () => orama.insertMultiple(database, rows, BATCH));
-    const theirSearching = await medianMs(QUERIES, async (at) => {
+    const theirSearching = await medianMs(QUERIES / 4, async (at) => {
       const vector = { value: embeddingAt(asked, at), property: 'vector' };
       const { hits } = await orama.search(database, { mode: 'hybrid', term: queries[at], vector, limit: K });
       assert.ok(hits.length > 0);
     });
+    const peers = { Orama: theirIndexing / 1000 };
     return [
-      {
-        ...lower('Indexing 100,000 documents', 's', indexing / 1000),
-        peers: { Orama: theirIndexing / 1000 },
-        target: 2,
-      },
+      { ...lower('Indexing 100,000 documents, both given the vectors', 's', withVectors / 1000), peers, target: 2 },
+      { ...lower('… when wordwell embeds them too', 's', withEmbedding / 1000), peers, target: 2 },
       { ...lower('… hybrid search, median', 'ms', searching), peers: { Orama: theirSearching }, target: 2 },
     ];
   },

@@ -91,17 +91,21 @@ export async function addFile(
     const collection = await target();
     const sum = { added: 0, replaced: 0 };
     let position = 0;
-    const addBatches = async (): Promise<void> => {
-      for (let size = sizes.shift(); size !== undefined; size = sizes.shift()) {
-        position += size;
-        const { buffer } = await spool.read(Buffer.allocUnsafe(size), 0, size, position - size);
-        const { added, replaced } = await collection.upsert(buffer.toString().split('\n').map(parseRecord), options);
-        sum.added += added;
-        sum.replaced += replaced;
+    let previous: Promise<void> | undefined;
+    for (const size of sizes) {
+      const { buffer } = await spool.read(Buffer.allocUnsafe(size), 0, size, position);
+      position += size;
+      // One batch is embedded while the one before it is written.
+      const adding = collection.upsert(buffer.toString().split('\n').map(parseRecord), options).then((done) => {
+        sum.added += done.added;
+        sum.replaced += done.replaced;
         options.onProgress?.({ stage: 'Adding documents', done: sum.added + sum.replaced, total });
-      }
-    };
-    await addBatches();
+      });
+      adding.catch(() => {}); // Thrown when it is waited for.
+      await previous;
+      previous = adding;
+    }
+    await previous;
     return sum;
   } finally {
     await spool.close();

@@ -7,6 +7,7 @@ import { parseFilter } from './filter.js';
 import type { Folder } from './folder.js';
 import { reembed } from './reembed.js';
 import { describe, requireTiedTo } from './state.js';
+import { Turns } from './turns.js';
 import {
   type CollectionInfo,
   type NewDocument,
@@ -24,6 +25,8 @@ export class Collection {
   readonly name: string;
   readonly #folder: Folder;
   readonly #embedder?: Embedder;
+  /** Keeps upserts that overlap in the order of their calls. */
+  readonly #embedding = new Turns();
 
   constructor(folder: Folder, name: string, embedder?: Embedder) {
     this.name = name;
@@ -46,10 +49,12 @@ export class Collection {
   async upsert(documents: readonly NewDocument[], { signal }: JobOptions = {}): Promise<Upserted> {
     const embedder = this.#requireEmbedder();
     requireTiedTo(this.#folder.state(this.name), embedder);
-    const records = await toRecords(documents, signal);
-    const texts = documents.map(({ text }) => text);
-    const { vectors } = await embedder.embed(texts, { signal });
-    const batch = { name: this.name, records, vectors, fingerprint: embedder.fingerprint };
+    const batch = await this.#embedding.take(async () => {
+      const records = await toRecords(documents, signal);
+      const texts = documents.map(({ text }) => text);
+      const { vectors } = await embedder.embed(texts, { signal });
+      return { name: this.name, records, vectors, fingerprint: embedder.fingerprint };
+    });
     return this.#folder.writer.run('upsert', batch, signal);
   }
 

@@ -103,6 +103,13 @@ test.for([
   expect(idsOf(await notes.search('tea', { filter }))).toEqual(ids);
 });
 
+test('applies upserts that overlap in the order of their calls', async () => {
+  const { notes } = await testCollection();
+  const slow = documentsOf(...Array.from({ length: 3000 }, (_, at) => `old ${at.toString(36)}x`));
+  await Promise.all([notes.upsert(slow), notes.upsert(documentsOf('new'))]);
+  expect(notes.get('0').text).toBe('new');
+});
+
 test('keeps any id and collection name as data', async () => {
   const { collections, model } = await testCollection();
   const names = ['../x', '__proto__', 'a\0b', 'A', 'a', 'ı'.repeat(2000), `${'ı'.repeat(2000)}x`];
