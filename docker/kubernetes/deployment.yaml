@@ -52,7 +52,7 @@ spec:
       containers:
         - name: wordwell
           image: wordwell
-          args: [serve, /models]
+          args: [serve, /models, --stateless]
           env:
             - name: WORDWELL_API_KEY
               valueFrom:

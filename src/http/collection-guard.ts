@@ -4,7 +4,8 @@ import { type AppSettings, isLoopback } from './settings.js';
 const REMEDY = 'Start the server with --api-key KEY, and send "Authorization: Bearer KEY"';
 
 /** Why no request at all may use collections, if so. */
-export function whyClosed({ host, apiKeys }: AppSettings): string | undefined {
+export function whyClosed({ host, apiKeys, stateless }: AppSettings): string | undefined {
+  if (stateless) return 'This server runs with --stateless, and keeps no collections.';
   if (apiKeys.length > 0 || isLoopback(host)) return undefined;
   return `Collections are off, since anyone who can reach ${host} could read and change them. ${REMEDY}; or use --host 127.0.0.1.`;
 }
@@ -14,10 +15,9 @@ export function whyClosed({ host, apiKeys }: AppSettings): string | undefined {
  * one, the request must come from a program on this machine or from the server's own pages, whatever CORS allows.
  */
 export function whyRefused(settings: AppSettings, headers: IncomingHttpHeaders): string | undefined {
-  if (settings.apiKeys.length > 0) return undefined;
-  const { host = '', origin, forwarded, 'x-forwarded-for': forwardedFor, 'sec-fetch-site': site = 'none' } = headers;
   const closed = whyClosed(settings);
-  if (closed) return closed;
+  if (closed || settings.apiKeys.length > 0) return closed;
+  const { host = '', origin, forwarded, 'x-forwarded-for': forwardedFor, 'sec-fetch-site': site = 'none' } = headers;
   // A page whose own name is made to resolve to 127.0.0.1 has a matching Origin, but not a loopback Host.
   if (!isLoopback(host.replace(/:\d+$/, '')) || forwarded !== undefined || forwardedFor !== undefined) {
     return `Without a key, collections answer only at localhost or 127.0.0.1, and not through a proxy. ${REMEDY}.`;

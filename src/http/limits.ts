@@ -1,5 +1,5 @@
-import { formatCount, WordwellError } from '../errors.js';
-import { flagOf, LIMITS, type Limits } from './settings.js';
+import { flagOf, formatCount, WordwellError } from '../errors.js';
+import { LIMITS, type Limits } from './settings.js';
 
 /** Refuses a request whose `field` is past a limit, naming the setting that raises it. */
 export function checkLimit(limits: Limits, limit: keyof Limits, value: number, field: string): void {

@@ -1,8 +1,8 @@
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import type { Catalog } from '../catalog/catalog.js';
-import { WordwellError } from '../errors.js';
+import { flagOf, WordwellError } from '../errors.js';
 import { checkLimit } from './limits.js';
-import { type AppSettings, flagOf } from './settings.js';
+import type { AppSettings } from './settings.js';
 
 /** Roughly what a number takes in JSON. */
 const BYTES_PER_VALUE = 12;

@@ -18,6 +18,8 @@ export type Limits = Readonly<Record<keyof typeof LIMITS, number>>;
 export interface AppSettings extends Limits {
   readonly host: string;
   readonly dataDir: string;
+  /** Refuses collections, of which each replica would otherwise keep, and lose, its own. */
+  readonly stateless: boolean;
   /** Any one of these opens the API. With none, it is open to all. */
   readonly apiKeys: readonly string[];
   readonly corsOrigins: readonly string[];
@@ -38,11 +40,10 @@ export const DEFAULT_SETTINGS: AppSettings = {
   ...(Object.fromEntries(Object.entries(LIMITS).map(([name, [value]]) => [name, value])) as Limits),
   host: '127.0.0.1',
   dataDir: 'wordwell-data',
+  stateless: false,
   apiKeys: [],
   corsOrigins: [],
   timeout: 60,
 };
-
-export const flagOf = (setting: string): string => `--${setting.replace(/[A-Z]/g, (c) => `-${c.toLowerCase()}`)}`;
 
 export const isLoopback = (host: string): boolean => /^(localhost|127(\.\d+){3}|::1|\[::1\])$/i.test(host);

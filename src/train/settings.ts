@@ -1,4 +1,4 @@
-import { formatCount, WordwellError } from '../errors.js';
+import { flagOf, formatCount, WordwellError } from '../errors.js';
 import { MAX_DIMENSIONS } from '../formats/model-rows.js';
 import { usableCpus } from '../kernels/cpus.js';
 
@@ -82,9 +82,6 @@ export function settingsOf(algorithm: Algorithm): [SettingName, Setting][] {
 
 export const defaultArchitecture = (algorithm: Algorithm): Architecture =>
   algorithm === 'word2vec' ? 'cbow' : 'skipgram';
-
-/** `minCount` is `--min-count`. */
-export const flagOf = (name: string): string => `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 
 /** Checks what was given and fills in the rest. */
 export function resolveSettings(algorithm: Algorithm, given: Partial<Settings>): Settings {

@@ -62,3 +62,9 @@ test.for([
   expect(reply.statusCode).toBe(status);
   if (status === 403) expect(reply.json().detail).toContain('--api-key');
 });
+
+test('a stateless replica refuses collections, even with the key', async () => {
+  const { get } = await testApp([TINY], { stateless: true, apiKeys: ['key'] });
+  const reply = await get('/v1/collections', {}, { authorization: 'Bearer key' });
+  expect(reply.json()).toMatchObject({ status: 403, detail: expect.stringContaining('--stateless') });
+});

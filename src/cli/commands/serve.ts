@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import { delimiter } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { defaultCacheDir } from '../../catalog/cache.js';
-import { WordwellError } from '../../errors.js';
+import { flagOf, WordwellError } from '../../errors.js';
 import type { ServeSettings } from '../../http/serve.js';
-import { DEFAULT_SETTINGS, flagOf, LIMITS } from '../../http/settings.js';
+import { DEFAULT_SETTINGS, LIMITS } from '../../http/settings.js';
 import { usableCpus } from '../../kernels/cpus.js';
 import { untilSignal } from '../job.js';
 import { cacheDirOption, decimal, integer, maxTokensOption, size } from '../options.js';
@@ -62,6 +62,7 @@ const optionGroups = (): Record<string, Option[]> => ({
     cacheDirOption(),
     maxTokensOption(),
     option('--data-dir <dir>', 'where collections are kept', DEFAULT_SETTINGS.dataDir),
+    option('--stateless', 'refuse collections, as one of several replicas must', false),
     option('--reload-interval <seconds>', 'how often to look for changed models; 0 never', 1, decimal(0, DAY_SECONDS)),
     option('--warm', 'read each model into the page cache, checking every byte, before serving it', false),
   ],

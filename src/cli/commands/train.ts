@@ -1,11 +1,11 @@
 import { type Command, Option } from 'commander';
+import { flagOf } from '../../errors.js';
 import { modelName } from '../../formats/model-name.js';
 import {
   ALGORITHMS,
   type Algorithm,
   ARCHITECTURES,
   defaultArchitecture,
-  flagOf,
   type SettingName,
   settingsOf,
 } from '../../train/settings.js';
