@@ -3,9 +3,9 @@ import { closeSync, createReadStream, existsSync, mkdirSync, rmSync } from 'node
 import { basename, dirname, join, posix, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type ErrorCode, WordwellError } from '../errors.js';
+import { tryLock } from '../kernels/file-lock.js';
 import type { JobOptions } from '../progress.js';
 import { checkTarget } from '../store/atomic-folder.js';
-import { tryLock } from '../store/file-lock.js';
 import type { Manifest } from '../store/manifest.js';
 import { Store } from '../store/store.js';
 import { type ImportOptions, importModel } from './import-model.js';

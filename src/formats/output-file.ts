@@ -1,8 +1,8 @@
-import { randomUUID } from 'node:crypto';
-import { mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { closeSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { WordwellError } from '../errors.js';
+import { tryLock } from '../kernels/file-lock.js';
 import type { JobOptions } from '../progress.js';
 
 export interface OutputOptions extends JobOptions {
@@ -18,7 +18,7 @@ export function checkOutput(file: string, { overwrite }: OutputOptions): void {
   throw new WordwellError('already_exists', `${file} already exists. Choose another name, ${remedy}.`);
 }
 
-/** Makes `file` appear whole or not at all: `fill` writes to a hidden file beside it. */
+/** Makes `file` appear whole or not at all: `fill` writes to a hidden file, which the next run reuses after a kill. */
 export async function createFile(
   file: string,
   options: OutputOptions,
@@ -26,9 +26,11 @@ export async function createFile(
 ): Promise<void> {
   checkOutput(file, options);
   mkdirSync(dirname(file), { recursive: true });
-  const partial = join(dirname(file), `.wordwell-${randomUUID()}`);
+  const partial = join(dirname(file), `.${basename(file)}.unfinished`);
+  const lock = tryLock(`${partial}.lock`);
+  if (lock === undefined) throw new WordwellError('already_exists', `${file} is being written by another process.`);
   try {
-    const output = await open(partial, 'wx');
+    const output = await open(partial, 'w');
     await fill(output)
       .then(() => output.sync())
       .finally(() => output.close());
@@ -39,6 +41,7 @@ export async function createFile(
     if (!['ENOSPC', 'EDQUOT'].includes((cause as NodeJS.ErrnoException).code ?? '')) throw cause;
     throw new WordwellError('out_of_space', `The disk filled up while writing ${file}.`, { cause });
   } finally {
-    rmSync(partial, { force: true });
+    for (const path of [partial, `${partial}.lock`]) rmSync(path, { force: true });
+    closeSync(lock);
   }
 }

@@ -1,9 +1,9 @@
 import { closeSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { tryLock } from '../kernels/file-lock.js';
 import type { Embedder } from '../model/embedder.js';
 import type { JobOptions } from '../progress.js';
-import { tryLock } from '../store/file-lock.js';
 import { parseRecord, type Reader } from './database.js';
 import type { Folder } from './folder.js';
 import { liveNumbers, readRows } from './segment.js';

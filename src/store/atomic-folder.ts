@@ -3,8 +3,8 @@ import { open } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { formatBytes, WordwellError } from '../errors.js';
+import { tryLock } from '../kernels/file-lock.js';
 import type { JobOptions } from '../progress.js';
-import { tryLock } from './file-lock.js';
 import { isStore } from './stored-files.js';
 
 const WORKSPACE = /^\.(.+)\.partial$/;

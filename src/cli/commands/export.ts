@@ -26,7 +26,8 @@ export function addExportCommand(program: Command): void {
     .addOption(jsonOption())
     .addOption(cacheDirOption())
     .action(async (path: string, flags: Flags) => {
-      const { checkOutput, exportModel } = await import('../../formats/export/export-model.js');
+      const { checkOutput } = await import('../../formats/output-file.js');
+      const { exportModel } = await import('../../formats/export/export-model.js');
       const options = { format: flags.format ?? formatOfName(flags.output), overwrite: flags.force };
       refuseSource(path, flags.output);
       checkOutput(flags.output, options);

@@ -1,22 +1,18 @@
-import { randomUUID } from 'node:crypto';
-import { createWriteStream, mkdirSync, openSync, renameSync, rmSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { Readable } from 'node:stream';
+import { statSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { PassThrough, Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
-import { WordwellError } from '../../errors.js';
-import type { JobOptions } from '../../progress.js';
 import type { ModelRows } from '../model-rows.js';
+import { checkOutput, createFile, type OutputOptions } from '../output-file.js';
 import { type ExportFormat, formatOfName } from './export-formats.js';
 import { planFastText } from './plan-fasttext.js';
 import { planVectors } from './plan-vectors.js';
 import { chunksOf } from './sections.js';
 
-export interface ExportOptions extends JobOptions {
+export interface ExportOptions extends OutputOptions {
   /** By default, the one that the file's name suggests. */
   readonly format?: ExportFormat;
-  /** Replace a file that is already there. */
-  readonly overwrite?: boolean;
 }
 
 export interface ExportReport {
@@ -36,29 +32,11 @@ export async function exportModel(rows: ModelRows, file: string, options: Export
   if (rows.facts.lowercase)
     losses.push('The model was trained on lower-cased text; other tools must be given the same.');
 
-  mkdirSync(dirname(file), { recursive: true });
-  const partial = join(dirname(file), `.wordwell-export-${randomUUID()}`);
-  try {
+  await createFile(file, options, (output) => {
     const chunks = chunksOf(sections, (done, total) => onProgress?.({ stage: 'Writing', done, total }));
-    const compression = /\.gz$/i.test(file) ? [createGzip({ level: 1, chunkSize: 2 ** 20 })] : [];
-    // Opened here, so that it exists by the time a failure removes it.
-    const output = createWriteStream(partial, { fd: openSync(partial, 'wx'), flush: true });
-    await pipeline([Readable.from(chunks, { highWaterMark: 2 }), ...compression, output], { signal });
-    checkOutput(file, options);
-    renameSync(partial, file);
-  } catch (cause) {
-    if (!['ENOSPC', 'EDQUOT'].includes((cause as NodeJS.ErrnoException).code ?? '')) throw cause;
-    throw new WordwellError('out_of_space', `The disk filled up while writing ${file}.`, { cause });
-  } finally {
-    rmSync(partial, { force: true });
-  }
+    const packer = /\.gz$/i.test(file) ? createGzip({ level: 1, chunkSize: 2 ** 20 }) : new PassThrough();
+    const write = (bytes: AsyncIterable<Uint8Array>): Promise<void> => writeFile(output, bytes);
+    return pipeline(Readable.from(chunks, { highWaterMark: 2 }), packer, write, { signal });
+  });
   return { file, format, words, bytes: statSync(file).size, losses };
-}
-
-/** Refuses a name that is taken. A command calls this early, before an import that may take a while. */
-export function checkOutput(file: string, { overwrite }: ExportOptions): void {
-  const existing = statSync(file, { throwIfNoEntry: false });
-  if (!existing || (overwrite && existing.isFile())) return;
-  const remedy = existing.isFile() ? 'or pass --force to replace it' : 'since only a plain file can be replaced';
-  throw new WordwellError('already_exists', `${file} already exists. Choose another name, ${remedy}.`);
 }

@@ -1,5 +1,5 @@
 import { closeSync, constants, fstatSync, openSync } from 'node:fs';
-import { loadLibc } from '../kernels/libc.js';
+import { loadLibc } from './libc.js';
 
 const LOCK_EX = 2;
 const LOCK_NB = 4;
