@@ -1,7 +1,6 @@
 import { statSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { PassThrough, Readable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
+import { pipeline, Readable } from 'node:stream';
 import { createGzip } from 'node:zlib';
 import type { ModelRows } from '../model-rows.js';
 import { checkOutput, createFile, type OutputOptions } from '../output-file.js';
@@ -34,9 +33,13 @@ export async function exportModel(rows: ModelRows, file: string, options: Export
 
   await createFile(file, options, (output) => {
     const chunks = chunksOf(sections, (done, total) => onProgress?.({ stage: 'Writing', done, total }));
-    const packer = /\.gz$/i.test(file) ? createGzip({ level: 1, chunkSize: 2 ** 20 }) : new PassThrough();
-    const write = (bytes: AsyncIterable<Uint8Array>): Promise<void> => writeFile(output, bytes);
-    return pipeline(Readable.from(chunks, { highWaterMark: 2 }), packer, write, { signal });
+    if (!/\.gz$/i.test(file)) return writeFile(output, chunks, { signal });
+    const gzip = createGzip({ level: 1, chunkSize: 2 ** 20 });
+    return writeFile(
+      output,
+      pipeline(Readable.from(chunks, { highWaterMark: 2 }), gzip, () => {}),
+      { signal },
+    );
   });
   return { file, format, words, bytes: statSync(file).size, losses };
 }

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { seededRandom } from '../../../src/kernels/random.js';
 import { Store } from '../../../src/store/store.js';
-import { scratchFolder } from '../../support/files.js';
+import { scratchFile, scratchFolder } from '../../support/files.js';
 import { largeModel, PATIENTLY, run, start, WORDWELL, wordwell } from '../../support/services.js';
 
 const [WORDS, DIMENSIONS] = [20_000, 100];
@@ -99,3 +99,17 @@ test.for(['words.lmdb', 'neighbors.index'])(
     expect(readdirSync(disk)).toEqual(['filler']);
   },
 );
+
+test('a full disk stops an export or a write to a collection with a clear error, and loses nothing', async () => {
+  const disk = await smallDisk('4m');
+  for (const name of ['starter.vec', 'starter.vec.gz']) {
+    await expect(wordwell('export', 'starter', '-o', join(disk, name))).rejects.toThrow('The disk filled up');
+  }
+  expect(readdirSync(disk)).toEqual([]);
+
+  const collection = (...args) => wordwell('collection', ...args, '--data-dir', disk, '--json');
+  const many = Array.from({ length: 20_000 }, (_, at) => `tea ${at}`).join('\n');
+  await collection('add', 'notes', scratchFile('one.txt', 'coffee'), '--model', 'starter');
+  await expect(collection('add', 'notes', scratchFile('many.txt', many))).rejects.toThrow(/disk .* is full/);
+  expect(JSON.parse(await collection('search', 'notes', 'tea')).results).toMatchObject([{ text: 'coffee' }]);
+});
