@@ -1,4 +1,5 @@
 // Shares the pool's threads fairly among all the neighbour searches of a process.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { BroadcastChannel } from 'node:worker_threads';
 import { runInThread, threadCount } from '../kernels/threads.js';
 import { type Ranking, TopK } from '../kernels/top-k.js';
@@ -13,10 +14,14 @@ const SLICE_WORK = 1_200_000;
 const MAX_SLICE_SEARCHES = 256;
 /** Less work than this is not worth another thread. */
 const MIN_PART_WORK = 25_000;
+/** The threads of a pool that has been replaced never answer. */
+const RELEASE_PATIENCE_MS = 2000;
 
 /** What a thread needs to search one model. */
 export interface Target {
   readonly id: string;
+  /** One shared number: how many threads have the store open. */
+  readonly users: Int32Array;
   readonly handle: StoreHandle;
   readonly index?: IndexFile;
 }
@@ -66,11 +71,13 @@ export function searchInThreads(target: Target, planned: readonly Planned[], sig
   });
 }
 
-/** Tells the threads to let go of a store. */
-export function releaseTarget(id: string): void {
+/** Has the threads let go of a store, and waits for them: one that is ended in the midst of that aborts the process. */
+export async function releaseTarget({ id, users }: Pick<Target, 'id' | 'users'>): Promise<void> {
   const channel = new BroadcastChannel(CLOSED_CHANNEL);
   channel.postMessage(id);
   channel.close();
+  const deadline = performance.now() + RELEASE_PATIENCE_MS;
+  while (Atomics.load(users, 0) > 0 && performance.now() < deadline) await sleep(1);
 }
 
 function dispatch(): void {

@@ -42,7 +42,7 @@ type Query = Word | NeighborQuery;
 export class NeighborSearch {
   readonly #model: Lookup;
   readonly #store: Store;
-  readonly #id = randomUUID();
+  readonly #target = { id: randomUUID(), users: new Int32Array(new SharedArrayBuffer(4)) };
   readonly #inProgress = new Set<Promise<unknown>>();
   #closing?: Promise<void>;
   #file?: IndexFile;
@@ -80,8 +80,8 @@ export class NeighborSearch {
 
   /** Lets searches in progress finish, then lets go of the store. */
   close(): Promise<void> {
-    this.#closing ??= Promise.allSettled(this.#inProgress).then(() => {
-      releaseTarget(this.#id);
+    this.#closing ??= Promise.allSettled(this.#inProgress).then(async () => {
+      await releaseTarget(this.#target);
       if (this.#building && this.#file) closeSync(this.#file.fd);
       this.#index = undefined;
     });
@@ -128,7 +128,7 @@ export class NeighborSearch {
       }
       if (this.#lacksIndex(options)) await this.#buildIndex();
       const planned = window.flatMap((terms) => (terms ? [this.#plan(terms, options, list)] : []));
-      const target = { id: this.#id, handle: this.#store.handle, index: this.#file };
+      const target = { ...this.#target, handle: this.#store.handle, index: this.#file };
       const rankings = (await searchInThreads(target, planned, options.signal)).values();
       for (const terms of window) {
         if (window.length > 1 && pacer.due) await pacer.pause();

@@ -10,6 +10,7 @@ import { CLOSED_CHANNEL, type Slice } from './neighbor-queue.js';
 
 interface Attached {
   readonly store: Store;
+  readonly users: Int32Array;
   readonly rescorer: Rescorer;
   index?: NeighborIndex;
 }
@@ -19,7 +20,8 @@ const attached = new Map<string, Attached>();
 const closings = new BroadcastChannel(CLOSED_CHANNEL);
 closings.unref();
 closings.onmessage = ({ data: id }): void => {
-  void attached.get(id)?.store.close();
+  const own = attached.get(id);
+  void own?.store.close().finally(() => Atomics.sub(own.users, 0, 1));
   attached.delete(id);
 };
 
@@ -27,7 +29,8 @@ export function search({ target, searches, part }: Slice): Ranking[] {
   let own = attached.get(target.id);
   if (!own) {
     const store = Store.attach(target.handle);
-    own = { store, rescorer: new Rescorer(rowSource(store)) };
+    Atomics.add(target.users, 0, 1);
+    own = { store, users: target.users, rescorer: new Rescorer(rowSource(store)) };
     attached.set(target.id, own);
   }
   const { store, rescorer } = own;
