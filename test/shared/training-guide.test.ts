@@ -23,5 +23,5 @@ test('the training guide runs on the Turkish corpus, and what it says of the met
   for (const model of ['fasttext.wordwell', 'learned.wordwell']) {
     expect((await ask('vector', model, 'anlaşamayanların')).stdout).toContain('"subwords"');
   }
-  expect((await ask('vector', 'word2vec.wordwell', 'tohumculuk')).status).toBe(1);
+  expect((await ask('vector', 'word2vec.wordwell', 'tohumculuk')).stdout).toContain('"none"');
 });
