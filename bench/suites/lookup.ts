@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import {
   assertClose,
+  benchPath,
   type Call,
   dataFile,
   dataStore,
@@ -16,6 +17,7 @@ import {
   type Suite,
   send,
   startPeer,
+  startServer,
   startWordwell,
 } from '../harness/index.js';
 
@@ -88,6 +90,20 @@ export default {
   async vector() {
     const calls = (await about()).known.map((word) => byWord('vector', word));
     return compare('One known word', 4, calls, await bothPeers());
+  },
+
+  /** The most that any Fastify server could do. */
+  async ceiling() {
+    const calls = (await about()).known.map((word) => byWord('vector', word));
+    const text = await (await send(await wordwell(), calls[0])).text();
+    const script = [process.execPath, '--import', 'tsx', benchPath('peers/constant-reply.ts')];
+    const constant = await startServer((port) => [...script, port, text], { ready: calls[0] });
+    const check = async (reply: Response): Promise<void> =>
+      assert.equal((await valuesOf(reply)).length, JSON.parse(text).vector.length);
+    const rates = await race({ 'Fastify with a constant reply': constant, wordwell: await wordwell() }, calls, {
+      check,
+    });
+    return { work: 'One known word', unit: 'requests/s', better: 'higher', ...rates };
   },
 
   async unknown() {

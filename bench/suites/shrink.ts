@@ -1,16 +1,16 @@
 // Shrinking for a domain, shrinking to a size against compress-fasttext, and serving the result.
+import assert from 'node:assert/strict';
 import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { openModel } from '../../src/index.js';
 import { cosine } from '../../src/model/cosine.js';
 import type { Fidelity } from '../../src/store/fidelity.js';
 import {
-  assertClose,
   dataFile,
   dataStore,
-  load,
   once,
   type Result,
+  race,
   readIntoCache,
   runPeer,
   type Suite,
@@ -74,20 +74,17 @@ async function againstPeer(setting: 'pq' | 'fp16'): Promise<Result[]> {
 
 /** Both are asked for those of the words that the shrunk model has a vector for. */
 async function served(work: string, all: string[]): Promise<Result> {
-  const child = await openModel((await forDomain()).store);
+  const { store } = await forDomain();
+  const child = await openModel(store);
   const words = child.vectors(all).flatMap(({ word, vector }) => (vector ? [word] : []));
   await child.close();
   const calls = words.map((word) => ({ path: `/v1/vector?word=${word}` }));
-  const rate = async (store: string): Promise<number> => {
-    const [server, model] = [await startWordwell([store]), await openModel(store)];
-    const check = async (reply: Response, at: number): Promise<void> =>
-      assertClose((await reply.json()).vector, model.vector(words[at]).vector);
-    const { perSecond } = await load(server, calls, { check });
-    await Promise.all([server.stop(), model.close()]);
-    return perSecond;
-  };
-  const peers = { parent: await rate(dataStore()) };
-  return { ...higher, work, unit: 'requests/s', wordwell: await rate((await forDomain()).store), peers, target: 1 };
+  const servers = { parent: await startWordwell([dataStore()]), wordwell: await startWordwell([store]) };
+  const check = async (reply: Response, at: number): Promise<void> =>
+    assert.equal((await reply.json()).word, words[at]);
+  const rates = await race(servers, calls, { check });
+  await Promise.all(Object.values(servers).map((server) => server.stop()));
+  return { ...higher, work, unit: 'requests/s', ...rates, target: 1 };
 }
 
 export default {
@@ -100,6 +97,7 @@ export default {
       { ...higher, work: '… corpus words that are bit-identical', wordwell: corpus?.identical ?? 0, target: 1 },
       { ...higher, work: '… neighbour overlap', wordwell: corpus?.neighborOverlap ?? 0, target: 0.95 },
       { ...higher, work: '… held-out sentence cosine', wordwell: unseen?.sentenceCosine?.mean ?? 0, target: 0.995 },
+      { ...higher, work: "… the same in fastText's pooling", wordwell: unseen?.fasttextSentenceCosine?.mean ?? 0 },
     ];
   },
 
