@@ -9,10 +9,12 @@ import { fitSharpness } from './sharpness.js';
 import { Solver } from './solver.js';
 import { scaleVectors, type TrainingSet } from './training-set.js';
 
-/** The SVM's C. This and the vector weights come from cross-validation on three data sets, without their test rows. */
-const COST = 0.5;
+/** The SVM's C. This and the vector weights come from cross-validation on public data sets, without their test rows. */
+const COST = 1;
 /** How much the text vector counts beside the features. Word vectors do best with less, a good encoder with more. */
 const VECTOR_WEIGHTS = [0.5, 1];
+/** A later weight must win by this much, since a few hundred validation rows are that noisy. */
+const MARGIN = 0.02;
 const STEPS_PER_PAUSE = 256;
 
 export interface FitOptions extends JobOptions {
@@ -53,7 +55,7 @@ export async function fitHead(set: TrainingSet, options: FitOptions): Promise<Fi
       const score = validate(set);
       if (validates) history.push(score);
       // Of equals the later is nearer the optimum.
-      if (score < best.score) continue;
+      if (score < best.score + (run > 0 && best.history !== history ? MARGIN : 0)) continue;
       best = { score, epoch, vectorWeight, history };
       kept.set(layer.weights);
     }
