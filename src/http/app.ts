@@ -1,8 +1,9 @@
-import Fastify, { type FastifyBaseLogger, type FastifyInstance, LogController } from 'fastify';
+import Fastify, { type FastifyBaseLogger, type FastifyInstance } from 'fastify';
 import type { Catalog } from '../catalog/catalog.js';
 import { WordwellError } from '../errors.js';
 import { addAccessControl } from './access.js';
 import type { Context, Routes } from './context.js';
+import { createLog } from './log.js';
 import { Metrics } from './metrics.js';
 import { addRevalidation, modelPicker } from './model-headers.js';
 import { addParsing } from './parsing.js';
@@ -48,16 +49,14 @@ Buffer.poolSize = 1 << 16;
 export async function buildApp(
   catalog: Catalog,
   settings: AppSettings,
-  log?: FastifyBaseLogger,
+  log: FastifyBaseLogger = createLog('silent'),
 ): Promise<{ app: FastifyInstance; metrics: Metrics }> {
   const timeout = Math.ceil(settings.timeout * 1000);
   // Room for the two longest words of a similarity query.
   const maxHeaderSize = HEADER_BYTES + 2 * PERCENT_ENCODED_BYTES * settings.maxWordBytes;
+  const onError = sendProblem.bind(undefined, log);
+  // Fastify gets no logger: it would log URLs, which hold the user's words, at a cost to every request.
   const app = Fastify({
-    loggerInstance: log,
-    // A URL holds the user's words, and two log lines cost more than a lookup.
-    logController: new LogController({ disableRequestLogging: true }),
-    childLoggerFactory: (logger) => logger,
     bodyLimit: settings.maxBodyBytes,
     requestTimeout: timeout,
     // Frees the reply of a client that has stopped reading. Longer than the work may take, since that is silent too.
@@ -65,20 +64,21 @@ export async function buildApp(
     http: { maxHeaderSize, connectionsCheckingInterval: 1000, requestTimeout: timeout },
     routerOptions: { maxParamLength: maxHeaderSize },
     return503OnClosing: false,
-    frameworkErrors: sendProblem,
+    frameworkErrors: onError,
     clientErrorHandler: refuseUnreadable,
   });
   const queue = new Queue(catalog, settings);
   const metrics = new Metrics(catalog, queue);
-  const context: Context = { catalog, settings, queue, metrics, pick: modelPicker(catalog) };
+  const context: Context = { catalog, settings, queue, metrics, log, pick: modelPicker(catalog) };
 
-  app.setErrorHandler(sendProblem);
+  app.setErrorHandler(onError);
   app.setNotFoundHandler(({ method }) => {
+    metrics.latency.observe(method, 'unknown', 404, 0);
     throw new WordwellError('not_found', `There is no such ${method} route. /docs lists them all.`);
   });
   app.addHook('onRoute', addRevalidation);
   addParsing(app);
-  metrics.observe(app);
+  metrics.observe(app, log);
   await addAccessControl(app, settings);
   queue.admitBodies(app);
   await addReference(app);

@@ -1,4 +1,4 @@
-import type { FastifyReply } from 'fastify';
+import type { FastifyBaseLogger, FastifyReply } from 'fastify';
 import type { FastifyPluginAsyncZod } from 'fastify-type-provider-zod';
 import type { Catalog } from '../catalog/catalog.js';
 import type { Abilities } from '../catalog/served.js';
@@ -13,6 +13,7 @@ export interface Context {
   readonly settings: AppSettings;
   readonly queue: Queue;
   readonly metrics: Metrics;
+  readonly log: FastifyBaseLogger;
   /** Picks the model that answers a request, and names it in the reply's headers. */
   pick<A extends keyof Abilities>(reply: FastifyReply, ability: A, name: string | undefined): Abilities[A];
 }
@@ -20,6 +21,11 @@ export interface Context {
 export type Routes = FastifyPluginAsyncZod<Context>;
 
 declare module 'fastify' {
+  interface FastifyRequest {
+    /** From `performance.now()`. */
+    arrivedAt: number;
+  }
+
   interface FastifyContextConfig {
     /** Needs no API key: a probe or a static page. */
     public?: boolean;

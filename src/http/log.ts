@@ -8,8 +8,6 @@ export function createLog(level: string): Logger {
       base: { pid: process.pid },
       timestamp: pino.stdTimeFunctions.isoTime,
       formatters: { level: (label) => ({ level: label }) },
-      // Should Fastify ever log a request, its URL would hold the user's words.
-      redact: { paths: ['req', 'res'], remove: true },
     },
     pino.destination({ dest: 2, sync: true }),
   );

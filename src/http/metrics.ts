@@ -1,4 +1,4 @@
-import type { FastifyInstance } from 'fastify';
+import type { FastifyBaseLogger, FastifyInstance, onSendHookHandler } from 'fastify';
 import { Counter, collectDefaultMetrics, Gauge, Registry } from 'prom-client';
 import type { Catalog } from '../catalog/catalog.js';
 import { Latency } from './latency.js';
@@ -10,6 +10,7 @@ export type WordCounts = Record<'vocabulary' | 'subwords' | 'none', number>;
 /** One worker's Prometheus metrics. Labels are routes, statuses and model names, never a user's words. */
 export class Metrics {
   readonly registry = new Registry();
+  readonly latency = new Latency(this.registry);
   /** Gives the text for `/metrics`. With several workers it is replaced by one that sums them. */
   scrape = (): Promise<string> => this.registry.metrics();
   readonly #words = new Map<string, WordCounts>();
@@ -60,15 +61,28 @@ export class Metrics {
     collectDefaultMetrics({ register: this.registry });
   }
 
-  /** Times every request, and logs it at the debug level. */
-  observe(app: FastifyInstance): void {
-    const latency = new Latency(this.registry);
-    const logsRequests = app.log.level === 'debug';
-    app.addHook('onResponse', ({ method, routeOptions }, { statusCode: status, elapsedTime }, done) => {
-      const route = routeOptions.url ?? 'unknown';
-      latency.observe(method, route, status, elapsedTime / 1000);
-      if (logsRequests) app.log.debug({ method, route, status, milliseconds: elapsedTime }, 'Answered a request');
+  /**
+   * Times every route until its reply is handed to the socket, and logs it at the debug level. An `onResponse` hook
+   * would add listeners to each reply, which cost as much as a lookup.
+   */
+  observe(app: FastifyInstance, log: FastifyBaseLogger): void {
+    const { latency } = this;
+    const logsRequests = log.level === 'debug';
+    const timing =
+      (route: string): onSendHookHandler =>
+      ({ method, arrivedAt }, { statusCode: status }, payload, done) => {
+        const milliseconds = performance.now() - arrivedAt;
+        latency.observe(method, route, status, milliseconds / 1000);
+        if (logsRequests) log.debug({ method, route, status, milliseconds }, 'Answered a request');
+        done(null, payload);
+      };
+    app.decorateRequest('arrivedAt', 0);
+    app.addHook('onRequest', (request, _reply, done) => {
+      request.arrivedAt = performance.now();
       done();
+    });
+    app.addHook('onRoute', (route) => {
+      route.onSend = [route.onSend ?? [], timing(route.url)].flat();
     });
   }
 }

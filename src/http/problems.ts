@@ -1,6 +1,6 @@
 import { STATUS_CODES } from 'node:http';
 import type { Socket } from 'node:net';
-import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
+import type { FastifyBaseLogger, FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { ERROR_TITLES, type ErrorCode, WordwellError } from '../errors.js';
 import type { Problem } from './schemas/common.js';
 
@@ -53,7 +53,12 @@ function problemOf(error: FastifyError | Error, request: FastifyRequest): Proble
 }
 
 /** The one error handler. A compatibility route reshapes the problem with `config.errorShape`. */
-export function sendProblem(error: FastifyError | Error, request: FastifyRequest, reply: FastifyReply): void {
+export function sendProblem(
+  log: FastifyBaseLogger,
+  error: FastifyError | Error,
+  request: FastifyRequest,
+  reply: FastifyReply,
+): void {
   const found = problemOf(error, request);
   const { url: route, config } = request.routeOptions;
   if (found.status === 503) reply.header('retry-after', 1);
@@ -61,7 +66,7 @@ export function sendProblem(error: FastifyError | Error, request: FastifyRequest
   else if (found.status >= 500) {
     // Someone else's message could quote the user's text, so only its place is logged.
     const stack = error.stack?.split('\n').filter((line) => line.startsWith('    at '));
-    request.log.error({ route, code: (error as FastifyError).code ?? error.name, stack }, found.detail);
+    log.error({ route, code: (error as FastifyError).code ?? error.name, stack }, found.detail);
   }
   const shaped = config?.errorShape?.(found);
   reply.code(shaped?.status ?? found.status).type(shaped ? 'application/json; charset=utf-8' : PROBLEM_TYPE);

@@ -23,7 +23,9 @@ export class Queue {
   /** Counts each large body from before it is read. */
   admitBodies(app: FastifyInstance): void {
     const { maxBodyBytes } = this.settings;
-    app.addHook('onRequest', ({ headers }, reply, done) => {
+    app.addHook('onRequest', (request, reply, done) => {
+      if (request.method === 'GET') return done();
+      const { headers } = request;
       const bytes = headers['transfer-encoding'] ? maxBodyBytes : Number(headers['content-length'] ?? 0);
       if (bytes > FREE_BYTES && bytes <= maxBodyBytes) this.#reserve(reply, bytes);
       done();

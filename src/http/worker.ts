@@ -38,21 +38,10 @@ export async function startWorker(
 
   const { host, port } = settings;
   await app.ready();
-  // Fastify would log its address once for each worker and interface.
-  const level = log.level;
-  log.level = 'silent';
-  await app
-    .listen({ host, port })
-    .catch((cause: NodeJS.ErrnoException) => {
-      const reason = cause.code === 'EADDRINUSE' ? 'the port is in use' : cause.code;
-      throw new WordwellError(
-        'invalid_request',
-        `Cannot listen on ${host}:${port}: ${reason}. Check --host and --port.`,
-      );
-    })
-    .finally(() => {
-      log.level = level;
-    });
+  await app.listen({ host, port }).catch((cause: NodeJS.ErrnoException) => {
+    const reason = cause.code === 'EADDRINUSE' ? 'the port is in use' : cause.code;
+    throw new WordwellError('invalid_request', `Cannot listen on ${host}:${port}: ${reason}. Check --host and --port.`);
+  });
 
   /** Fastify would wait for a connection that has since been answered, and for one that never asked anything. */
   function closeIdle(): void {

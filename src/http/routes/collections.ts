@@ -14,12 +14,12 @@ const CHARACTERS_PER_VALUE = 12;
 const COLLECTION = '/v1/collections/:name';
 const named = { tags: ['Collections'], params: schemas.CollectionParams };
 
-export const collectionRoutes: Routes = async (app, { catalog, settings, queue }) => {
+export const collectionRoutes: Routes = async (app, { catalog, settings, queue, log }) => {
   const collections = new Collections(settings.dataDir);
   const follower = new Follower(collections, {
     models: () => catalog.models.flatMap(({ name, embedder }) => (embedder ? [{ name, embedder }] : [])),
     hold: (job) => catalog.hold(job),
-    onError: (error) => app.log.error(errorData(error), 'Could not keep the collections in step with the models'),
+    onError: (error) => log.error(errorData(error), 'Could not keep the collections in step with the models'),
   });
 
   /** A model that is still loading is not yet a missing one. */
