@@ -1,4 +1,4 @@
-import { chmodSync, cpSync, mkdirSync } from 'node:fs';
+import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { projectPath } from '../../support/files.js';
@@ -9,12 +9,8 @@ const UNPRIVILEGED = process.getuid() === 0 ? ['setpriv', '--reuid=65534', '--re
 
 async function startPostgres() {
   const [folder, port] = [scratchFolder(), String(await freePort())];
-  // A copy, since the original may lie in a home folder that other users cannot enter.
-  cpSync(join(process.env.WORDWELL_POSTGRES, '..'), join(folder, 'tools'), { recursive: true, verbatimSymlinks: true });
-  const [bin, data] = [join(folder, 'tools/bin'), join(folder, 'open/data')];
-  mkdirSync(join(folder, 'open'));
-  chmodSync(folder, 0o755);
-  chmodSync(join(folder, 'open'), 0o777);
+  const [bin, data] = [process.env.WORDWELL_POSTGRES, join(folder, 'data')];
+  chmodSync(folder, 0o777);
   await run(...UNPRIVILEGED, join(bin, 'initdb'), '--auth=trust', '--username=test', '--no-sync', '--no-locale', data);
   start([...UNPRIVILEGED, join(bin, 'postgres'), '-D', data, '-p', port, '-h', '127.0.0.1', '-k', data]);
   await expect
