@@ -54,7 +54,7 @@ async function requestsTo(url: string): Promise<(() => Promise<unknown>)[]> {
     () => client.embed({ texts: several(32, text) }),
     () => client.embed({ texts: ['w1 w2'], model: 'changing' }),
     () => client.classify({ texts: several(32, text), model: 'tiny-softmax' }),
-    () => notes.upsert(several(8, () => ({ id: `${below(DOCUMENTS)}`, text: text() }))),
+    () => notes.upsert([...new Set(several(8, () => below(DOCUMENTS)))].map((id) => ({ id: `${id}`, text: text() }))),
     () => notes.search({ query: text() }),
     () => client.vectors({ words: several(3000, word) }, leaving()).catch(() => {}),
     () => assert.rejects(client.vector({ word: word(), model: word() }), { code: 'unknown_model' }),
@@ -76,7 +76,7 @@ export default {
       for (; running; answered++) await requests[below(requests.length)]();
     }
     async function sample(): Promise<void> {
-      for (let minute = 0; minute < MINUTES; minute++) {
+      for (let minute = 0; minute < MINUTES && running; minute++) {
         const samples: number[] = [];
         for (let second = 0; second < 60 && running; second++) {
           if (second % RELOAD_EVERY_SECONDS === 0) writeVersion(folder, minute * 60 + second + 1);
