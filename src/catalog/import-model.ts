@@ -5,12 +5,13 @@ import type { ModelRows } from '../formats/model-rows.js';
 import { openModelFile } from '../formats/open-model-file.js';
 import { checkTarget, createFolder, type FolderOptions } from '../store/atomic-folder.js';
 import { writeStore } from '../store/build-store.js';
+import type { IndexOptions } from '../store/index-file.js';
 import type { Manifest } from '../store/manifest.js';
 import { languageCode, languageOfName } from '../text/language.js';
 import { stampOf } from './cache.js';
 import { requirePath } from './sources.js';
 
-export interface ImportOptions extends FolderOptions {
+export interface ImportOptions extends FolderOptions, IndexOptions {
   /** A code such as `tr`. By default it comes from the file's name or its vocabulary. */
   readonly language?: string;
   /** Keep only this many of the most frequent words. */

@@ -71,3 +71,11 @@ export const verbatimOption = (): Option => new Option('--verbatim', 'use words 
 
 export const ignoreCaseOption = (): Option =>
   new Option('--ignore-case', 'try lower and title case before composing a word from n-grams');
+
+export const listsOption = (): Option =>
+  new Option(
+    '--neighbor-lists',
+    "list each word's nearest words, for the fastest approximate search (default: for 100,000 to 500,000 words)",
+  );
+
+export const noListsOption = (): Option => new Option('--no-neighbor-lists', 'import sooner, into a smaller store');

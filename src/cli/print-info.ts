@@ -22,9 +22,10 @@ export function printInfo(name: string, info: ModelInfo, json: boolean | undefin
   printFidelity(fidelity);
 }
 
-function recallsOf({ recalls, costs }: IndexSummary): string {
+function recallsOf({ curves }: IndexSummary): string {
+  const { recalls = [], costs = [] } = curves.words ?? curves.clusters ?? {};
   const levels = recalls.map((recall, level) => `${recall} (${Number((100 * costs[level]).toPrecision(2))}%)`);
-  return `recall (and work, against an exact search): ${levels.join(', ')}`;
+  return `${curves.words ? 'with' : 'without'} lists; a word's recall (and work, against an exact search): ${levels.join(', ')}`;
 }
 
 function shown(value: unknown): string {

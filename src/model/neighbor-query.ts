@@ -47,7 +47,7 @@ export interface Lookup {
 }
 
 /** A query as vectors, and the words that it names. */
-export interface Terms extends Pick<Search, 'terms' | 'positives'> {
+export interface Terms extends Pick<Search, 'terms' | 'positives' | 'own'> {
   readonly named: readonly Match[];
 }
 
@@ -106,7 +106,8 @@ export class TermsBuilder {
     const [terms, named] = [this.#vectors, this.#named];
     if (vector) return { terms: [checkedVector(vector, this.model.dimensions)], named };
     if (this.options.method === 'multiply') return { terms, positives: positive.length, named };
-    return { terms: word === undefined ? [sumOfUnits(terms, positive.length)] : terms, named };
+    if (word === undefined) return { terms: [sumOfUnits(terms, positive.length)], named };
+    return { terms, own: named[0].rank < 0 ? undefined : named[0].rank, named };
   }
 }
 

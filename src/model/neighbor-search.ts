@@ -3,7 +3,7 @@ import { closeSync } from 'node:fs';
 import { WordwellError } from '../errors.js';
 import { Pacer } from '../kernels/pacer.js';
 import type { Ranking } from '../kernels/top-k.js';
-import { effortFor } from '../neighbors/calibrate.js';
+import { effortFor } from '../neighbors/effort.js';
 import { NeighborIndex } from '../neighbors/neighbor-index.js';
 import { Rescorer } from '../neighbors/rescorer.js';
 import { MAX_UNINDEXED_ROWS, needsIndex, RESCORE_WORK } from '../neighbors/search.js';
@@ -138,7 +138,7 @@ export class NeighborSearch {
     return results;
   }
 
-  #plan({ terms, positives, named }: Terms, options: NeighborOptions, list?: NeighborList): Planned {
+  #plan({ terms, positives, own, named }: Terms, options: NeighborOptions, list?: NeighborList): Planned {
     const { words, dimensions } = this.#store.manifest;
     const { k = DEFAULT_K, minSimilarity: least = Number.NEGATIVE_INFINITY } = options;
     const excluded = named.map((match) => (list ? list.placeOf(match) : match.rank));
@@ -146,13 +146,13 @@ export class NeighborSearch {
     // Every row ties with every other, so the first ones win.
     if (terms.every(isZero)) rankLimit = Math.min(rankLimit, k + excluded.length);
     const among = list?.vectors;
-    const search = { terms, positives, k, excluded, rankLimit, among, least, effort: undefined };
+    const search = { terms, positives, own, k, excluded, rankLimit, among, least, effort: undefined };
     const rowWork = RESCORE_WORK * Math.ceil((terms.length * dimensions) / 1024);
     if (!this.#file || !needsIndex(search)) return { search, work: rankLimit * rowWork };
 
     const { summary } = this.#file;
     const approximate = options.search === 'approximate' && positives === undefined;
-    const chosen = approximate ? effortFor(summary, options.recall ?? DEFAULT_RECALL) : undefined;
+    const chosen = approximate ? effortFor(summary, search, words, options.recall ?? DEFAULT_RECALL) : undefined;
     const share = positives === undefined ? (chosen?.cost ?? 1) : 4 * terms.length;
     const work =
       summary.exactWork * share * Math.max(1, Math.log10(k)) + Math.min(k + excluded.length, rankLimit) * rowWork;

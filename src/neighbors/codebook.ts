@@ -1,9 +1,8 @@
 import { roundUp } from '../kernels/wasm.js';
-import { centroidBytes, geometryOf, type RowSource } from './layout.js';
+import { centroidBytes, clustersFor, geometryOf, type RowSource } from './layout.js';
 import { rotatedRows } from './rotated-rows.js';
 import { learnRotation } from './rotation.js';
 
-const MIN_CLUSTER_ROWS = 64;
 const SAMPLE_PER_CLUSTER = 16;
 const ITERATIONS = 6;
 
@@ -20,7 +19,7 @@ export interface Codebook {
 /** Learns the rotation, then k-means on two levels over the rows' heads. */
 export function learnCodebook(source: RowSource): Codebook {
   const { head } = geometryOf(source.dimensions);
-  const wanted = Math.ceil(Math.min(source.rows / MIN_CLUSTER_ROWS, 8 * Math.sqrt(source.rows)));
+  const wanted = clustersFor(source.rows);
   const parentCount = Math.min(wanted, roundUp(Math.sqrt(wanted), 16));
   const room = roundUp(wanted + 17 * parentCount, 64);
   const count = Math.min(source.rows, Math.max(wanted * SAMPLE_PER_CLUSTER, 4096));

@@ -11,14 +11,14 @@ const CHUNK_BYTES = 2 ** 22;
 export function gatherIndex(
   geometry: Geometry,
   codebook: Codebook,
-  clusterOfRank: Uint32Array,
+  clusterOfRank: Uint16Array,
   spill: number,
   fd: number,
 ): IndexShape {
   const { stride, head, stageBytes, recordBytes } = geometry;
   const clusters = codebook.centroids.length / centroidBytes(1, head);
   const { firstBlocks, ranks } = sortByCluster(clusterOfRank, clusters);
-  const shape = { clusters, blocks: firstBlocks[clusters] };
+  const shape = { clusters, blocks: firstBlocks[clusters], listed: false };
   const sections = sectionsOf(geometry, shape);
   writeFully(fd, codebook.rotation, sections.rotation);
   writeFully(fd, codebook.centroids, sections.centroids);
@@ -69,7 +69,7 @@ export function gatherIndex(
 }
 
 /** A counting sort, which keeps each cluster in rank order and pads it to whole blocks. */
-function sortByCluster(clusterOfRank: Uint32Array, clusters: number): { firstBlocks: Uint32Array; ranks: Int32Array } {
+function sortByCluster(clusterOfRank: Uint16Array, clusters: number): { firstBlocks: Uint32Array; ranks: Int32Array } {
   const sizes = new Uint32Array(clusters);
   for (const cluster of clusterOfRank) sizes[cluster]++;
   const firstBlocks = new Uint32Array(clusters + 1);

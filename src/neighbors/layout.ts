@@ -1,12 +1,13 @@
-import { roundUp } from '../kernels/wasm.js';
+import { PAGE_BYTES, roundUp } from '../kernels/wasm.js';
 
 // These mirror kernels/assembly/neighbors/format.ts.
 export const BLOCK_ROWS = 16;
 export const NO_RANK = 0x7fffffff;
+export const LIST_ROWS = 16;
+const MIN_CLUSTER_ROWS = 64;
 const HEAD_WIDTH = 64;
 const WIDE_STAGE = 192;
 
-/** Indexes with another number are made again on first use. */
 export const INDEX_VERSION = 1;
 
 /** Where the index gets true vectors. */
@@ -21,6 +22,8 @@ export interface IndexShape {
   /** A multiple of 64; some may be empty. */
   readonly clusters: number;
   readonly blocks: number;
+  /** Whether each row has a list of its nearest rows. */
+  readonly listed: boolean;
 }
 
 /** The sizes that follow from the number of dimensions. */
@@ -53,7 +56,13 @@ export function geometryOf(dimensions: number): Geometry {
   };
 }
 
+/** About how many clusters an index has, before each family of them is padded. */
+export const clustersFor = (rows: number): number => Math.ceil(Math.min(rows / MIN_CLUSTER_ROWS, 8 * Math.sqrt(rows)));
+
 export const centroidBytes = (count: number, head: number): number => count * (4 + head);
+
+/** The spill file holds every row's record, and from here on the points that lists are made from. */
+export const pointsStart = ({ recordBytes }: Geometry, rows: number): number => roundUp(rows * recordBytes, PAGE_BYTES);
 
 /** Where each part of the index file starts. */
 export interface Sections {
@@ -64,10 +73,13 @@ export interface Sections {
   readonly summaries: number;
   readonly ranks: number;
   readonly stages: number;
+  /** By rank, the places of a row's nearest rows. */
+  readonly lists: number;
   readonly end: number;
 }
 
-export function sectionsOf({ stride, head, recordBytes }: Geometry, { clusters, blocks }: IndexShape): Sections {
+export function sectionsOf({ stride, head, recordBytes }: Geometry, shape: IndexShape): Sections {
+  const { clusters, blocks, listed } = shape;
   let end = 0;
   const take = (bytes: number): number => {
     const start = end;
@@ -81,6 +93,7 @@ export function sectionsOf({ stride, head, recordBytes }: Geometry, { clusters, 
     summaries: take(16 * blocks),
     ranks: take(4 * BLOCK_ROWS * blocks),
     stages: take((recordBytes - 8) * BLOCK_ROWS * blocks),
+    lists: take(listed ? 4 * LIST_ROWS * BLOCK_ROWS * blocks : 0),
     end,
   };
 }

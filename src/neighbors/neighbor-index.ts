@@ -22,13 +22,13 @@ interface Running {
 export class NeighborIndex {
   /** The work done so far. */
   work = 0;
-  readonly #shape: IndexShape;
+  readonly shape: IndexShape;
   readonly #scanner: Scanner;
   readonly #rescorer: Rescorer;
   #workLimit = UNLIMITED;
 
   constructor(source: RowSource, shape: IndexShape, fd: number) {
-    this.#shape = shape;
+    this.shape = shape;
     this.#scanner = new Scanner(source, shape, fd);
     this.#rescorer = new Rescorer(source);
   }
@@ -62,23 +62,37 @@ export class NeighborIndex {
     return this.work < this.#workLimit ? running.best.finish() : undefined;
   }
 
-  /** Scans the nearest clusters, which is all that an approximate search does. */
+  /** Looks where the best rows are likely to be, which is all that an approximate search does. */
   #start(search: Search, slot: number): Running {
     const running = { search, slot, best: new TopK(search.k, search.least) };
+    if (this.#answerFromList(running)) return running;
+    const { effort, own, excluded } = search;
     const { kernels } = this.#scanner;
     this.#scanner.prepare(search, slot);
     // Rows just above a floor are the hardest to find, so an approximate search looks a little below it.
-    this.#scanner.begin(search, slot, search.effort ? 1 - FLOOR_ALLOWANCE * (1 - search.least) : search.least);
+    this.#scanner.begin(search, slot, effort ? 1 - FLOOR_ALLOWANCE * (1 - search.least) : search.least);
     kernels.rankClusters();
-    if (search.effort) kernels.probe(search.effort.reach, this.#workLimit - this.work);
-    else kernels.probe(UNLIMITED, SEED_SHARE * this.#shape.blocks + search.k);
+    if (effort) kernels.probe(effort.reach, this.#workLimit - this.work);
+    else kernels.probe(UNLIMITED, SEED_SHARE * this.shape.blocks + search.k);
+    // Calibration has a word stand for a vector that the index has not seen, and that has no list.
+    if (effort?.walks) kernels.walk(own === undefined ? (excluded[0] ?? -1) : -1, this.#workLimit - this.work);
     this.#rescore(running);
     return running;
   }
 
+  #answerFromList({ search, best }: Running): boolean {
+    const { own, k, effort } = search;
+    if (own === undefined || effort?.spare === undefined) return false;
+    const list = this.#scanner.listOf(own, k + effort.spare);
+    if (list[k - 1] === own) return false;
+    for (const rank of list) this.#rescorer.offer(search, rank, best);
+    this.work += list.length * RESCORE_WORK;
+    return true;
+  }
+
   #sweep(pass: readonly Running[], part: Part): void {
     const { firstBlocks, kernels } = this.#scanner;
-    const { clusters } = this.#shape;
+    const { clusters } = this.shape;
     for (let first = 0, end = 0, run = 0; first < clusters && pass.length > 0; first = end, run++) {
       while (end < clusters && firstBlocks[end] - firstBlocks[first] < RUN_BLOCKS) end++;
       if (run % part.of !== part.index || this.work >= this.#workLimit) continue;

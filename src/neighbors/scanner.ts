@@ -1,7 +1,15 @@
 import type { MatrixKernels } from '../kernels/matrix.js';
 import { mapOver } from '../kernels/mmap.js';
 import { allocate, instantiate, roundUp } from '../kernels/wasm.js';
-import { type Geometry, geometryOf, type IndexShape, type RowSource, sectionsOf } from './layout.js';
+import {
+  BLOCK_ROWS,
+  type Geometry,
+  geometryOf,
+  type IndexShape,
+  LIST_ROWS,
+  type RowSource,
+  sectionsOf,
+} from './layout.js';
 import { rotate } from './rotation.js';
 import { MAX_TERMS, type Search } from './search.js';
 
@@ -12,10 +20,12 @@ const QUEUE_BLOCKS = 256;
 interface ScanKernels {
   setIndex(stride: number, clusters: number, blocks: number, ...sections: number[]): void;
   setWorkspace(termBytes: number, ...arrays: number[]): void;
+  setLists(lists: number, frontier: number, visited: number): void;
   prepare(term: number, vector: number, sign: number, errorShare: number, tailShare: number): void;
   begin(terms: number, count: number, multiplies: boolean, k: number, rankLimit: number, least: number): void;
   rankClusters(): void;
   probe(reach: number, budget: number): number;
+  walk(stranger: number, budget: number): void;
   sweep(firstCluster: number, endCluster: number): void;
   nextCandidate(least: number): number;
   workDone(): number;
@@ -26,6 +36,8 @@ export class Scanner {
   readonly kernels: ScanKernels;
   /** Each cluster's first block, then the number of blocks. */
   readonly firstBlocks: Uint32Array;
+  readonly #ranks: Int32Array;
+  readonly #lists: Uint32Array;
   readonly #geometry: Geometry;
   readonly #matrix: MatrixKernels;
   readonly #rotation: number;
@@ -37,7 +49,7 @@ export class Scanner {
   constructor({ dimensions, rows }: Omit<RowSource, 'read'>, shape: IndexShape, fd: number) {
     const geometry = geometryOf(dimensions);
     const { stride, head, widths } = geometry;
-    const { clusters, blocks } = shape;
+    const { clusters, blocks, listed } = shape;
     const sections = sectionsOf(geometry, shape);
     this.#termBytes = roundUp(16 + 4 * clusters + 32 * widths.length + 8 * stride, 64);
     const { memory, views } = allocate({
@@ -50,6 +62,8 @@ export class Scanner {
       priorities: [Float32Array, clusters + roundUp(clusters / 64, 16)],
       candidates: [Uint32Array, 2 * (rows + 2)],
       assured: [Uint32Array, 2 * (rows + 2)],
+      frontier: [Uint32Array, listed ? 2 * (rows + 2) : 0],
+      visited: [Uint8Array, blocks],
     });
     mapOver(views.file, fd, 0);
     const file = views.file.byteOffset;
@@ -58,13 +72,23 @@ export class Scanner {
     this.kernels = instantiate('neighbor-scan', memory);
     this.kernels.setIndex(stride, clusters, blocks, ...parts.map((start) => file + start));
     this.kernels.setWorkspace(this.#termBytes, ...arrays.map((array) => array.byteOffset));
+    if (listed) this.kernels.setLists(file + sections.lists, views.frontier.byteOffset, views.visited.byteOffset);
     this.firstBlocks = new Uint32Array(memory.buffer, file + sections.firstBlocks, clusters + 1);
+    this.#ranks = new Int32Array(memory.buffer, file + sections.ranks, BLOCK_ROWS * blocks);
+    this.#lists = new Uint32Array(memory.buffer, file + sections.lists, (sections.end - sections.lists) / 4);
     this.#geometry = geometry;
     this.#matrix = instantiate('matrix', memory);
     this.#rotation = file + sections.rotation;
     this.#terms = views.terms.byteOffset;
     this.#vectors = views.vectors;
     this.#scratch = views.scratch;
+  }
+
+  /** The first rows of a row's list, nearest first. A short list is filled up with the row itself. */
+  listOf(rank: number, count: number): number[] {
+    const list: number[] = [];
+    for (let at = 0; at < Math.min(count, LIST_ROWS); at++) list.push(this.#ranks[this.#lists[LIST_ROWS * rank + at]]);
+    return list;
   }
 
   /** Puts a search's terms in the slots from `slot` on. */

@@ -6,6 +6,10 @@ export interface Effort {
   readonly errorShare: number;
   /** The share of its worst case that the dimensions not yet read are assumed to add. */
   readonly tailShare: number;
+  /** Whether to go on along the lists of the best rows found. */
+  readonly walks?: boolean;
+  /** If given, the first k rows of the word's own list and this many more are rescored, and nothing is scanned. */
+  readonly spare?: number;
 }
 
 /** One search, as plain data. Rows are named by rank. */
@@ -14,6 +18,8 @@ export interface Search {
   readonly terms: readonly Float32Array[];
   /** How many of the terms are positive. Its presence asks for 3CosMul. */
   readonly positives?: number;
+  /** The row that the one term is, if any. */
+  readonly own?: number;
   readonly k: number;
   readonly excluded: readonly number[];
   /** Only lower ranks count. */

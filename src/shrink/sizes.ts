@@ -1,6 +1,6 @@
 // What a store will take on disk, before it is written.
 import { roundUp } from '../kernels/wasm.js';
-import { BLOCK_ROWS, geometryOf, sectionsOf } from '../neighbors/layout.js';
+import { BLOCK_ROWS, clustersFor, geometryOf, sectionsOf } from '../neighbors/layout.js';
 import { MAX_UNINDEXED_ROWS } from '../neighbors/search.js';
 import type { Manifest } from '../store/manifest.js';
 import { TABLE_OPTIONS } from '../store/table.js';
@@ -41,9 +41,9 @@ function recordBytes(bytes: number): number {
 /** A little over the size of the neighbour index. */
 export function indexBytes(words: number, dimensions: number): number {
   if (words <= MAX_UNINDEXED_ROWS) return 0;
-  const clusters = roundUp(1.3 * Math.min(words / 64, 8 * Math.sqrt(words)), 64);
+  const clusters = roundUp(1.3 * clustersFor(words), 64);
   const blocks = Math.ceil(words / BLOCK_ROWS + clusters / 2);
-  return sectionsOf(geometryOf(dimensions), { clusters, blocks }).end;
+  return sectionsOf(geometryOf(dimensions), { clusters, blocks, listed: false }).end;
 }
 
 export function indexBytesPerWord(dimensions: number): number {

@@ -10,7 +10,7 @@ import { languageOfWords } from '../text/language.js';
 import { wordText } from '../text/word-text.js';
 import { checkFreeSpace, createFolder, type FolderOptions } from './atomic-folder.js';
 import { type DistinctWords, distinctWords } from './distinct-words.js';
-import { writeIndex } from './index-file.js';
+import { getsLists, type IndexOptions, writeIndex } from './index-file.js';
 import { bucketKey, wordKey } from './keys.js';
 import { FILES, FORMAT_VERSION, type Manifest } from './manifest.js';
 import { Store } from './store.js';
@@ -24,7 +24,7 @@ export const DISK_PER_ROW_BYTE = 1.2;
 /** Below this many words, an index that would outweigh quantised rows is made on first use instead. */
 const MIN_INDEXED_QUANTISED_WORDS = 200_000;
 
-export interface BuildOptions extends FolderOptions {
+export interface BuildOptions extends FolderOptions, IndexOptions {
   /** Keep only this many of the most frequent words. */
   readonly limit?: number;
   /** The name of the file that the rows come from. */
@@ -44,6 +44,7 @@ export function buildStore(rows: ModelRows, target: string, options: BuildOption
 export async function writeStore(rows: ModelRows, folder: string, options: BuildOptions): Promise<Manifest> {
   const words = distinctWords(rows, options.limit);
   const draft = draftManifest(rows, words, options);
+  const neighborLists = options.index === undefined && getsLists(draft, options.neighborLists);
   const rowCount = draft.words + (draft.subwords?.rows ?? 0);
   // Mixed rows are mostly far shorter than `rowBytes`, so their maker does this check.
   if (draft.encoding !== 'mixed') checkFreeSpace(folder, DISK_PER_ROW_BYTE * rows.codec.rowBytes * rowCount);
@@ -64,14 +65,15 @@ export async function writeStore(rows: ModelRows, folder: string, options: Build
   const store = Store.unfinished(folder, draft);
   const abort = new AbortController();
   const job = { ...options, signal: AbortSignal.any([abort.signal, ...(options.signal ? [options.signal] : [])]) };
-  const indexed = options.index ?? (encoding === 'float32' || draft.words >= MIN_INDEXED_QUANTISED_WORDS);
+  const indexed =
+    options.index ?? (neighborLists || encoding === 'float32' || draft.words >= MIN_INDEXED_QUANTISED_WORDS);
   const meanwhile = async (): Promise<[TextStatistics, FileChecks]> => {
     const checked: FileChecks = { [FILES.words]: await describeFile(folder, FILES.words) };
     if (!supervised) await writeBuckets(job);
     if (rows.subwords) checked[FILES.buckets] = await describeFile(folder, FILES.buckets);
     return [options.inherit?.text ?? measureText(store), checked];
   };
-  const tasks = [indexed ? writeIndex(store, job) : undefined, meanwhile()] as const;
+  const tasks = [indexed ? writeIndex(store, { ...job, neighborLists }) : undefined, meanwhile()] as const;
   try {
     const [index, [text, checked]] = await Promise.all(tasks);
     options.onProgress?.({ stage: 'Finishing', done: 0, total: 1 });

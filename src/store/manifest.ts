@@ -59,7 +59,8 @@ export const Manifest = z.object({
     notes: z.array(z.string()).optional(),
   }),
   text: TextStatistics.optional(),
-  index: IndexSummary.optional(),
+  /** One that this release cannot read is made again on first use. */
+  index: IndexSummary.optional().catch(undefined),
   fidelity: Fidelity.optional(),
   files: FileChecks,
 });

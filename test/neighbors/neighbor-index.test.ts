@@ -20,7 +20,8 @@ function indexOf(rows) {
   const source = { dimensions: rows[0].length, rows: rows.length, read };
   const [spill, fd] = ['spill', 'index'].map((name) => openSync(scratchFile(name, ''), 'r+'));
   const codebook = learnCodebook(source);
-  const clusters = encodeRows(source, codebook, 0, rows.length, spill);
+  const clusters = new Uint16Array(rows.length);
+  encodeRows(source, { codebook, first: 0, end: rows.length, spill, nearClusters: clusters });
   const index = new NeighborIndex(
     source,
     gatherIndex(geometryOf(source.dimensions), codebook, clusters, spill, fd),

@@ -2,7 +2,15 @@ import type { Command } from 'commander';
 import type { ImportOptions } from '../../catalog/import-model.js';
 import { modelName } from '../../formats/model-name.js';
 import { runJob } from '../job.js';
-import { forceOption, integer, jsonOption, languageOption, storeOutputOption } from '../options.js';
+import {
+  forceOption,
+  integer,
+  jsonOption,
+  languageOption,
+  listsOption,
+  noListsOption,
+  storeOutputOption,
+} from '../options.js';
 import { printInfo } from '../print-info.js';
 
 interface Flags extends ImportOptions {
@@ -21,6 +29,8 @@ export function addImportCommand(program: Command): void {
     .option('--limit <words>', 'keep only this many of the most frequent words', integer())
     .option('--member <name>', 'which file to read from a zip that holds several models')
     .option('--learn-subwords', 'fit n-gram rows to a model that has none, so that unknown words get a vector too')
+    .addOption(listsOption())
+    .addOption(noListsOption())
     .addOption(forceOption())
     .addOption(jsonOption())
     .action(async (file: string, flags: Flags) => {

@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { PullOptions } from '../../catalog/pull.js';
 import { modelName } from '../../formats/model-name.js';
 import { runJob } from '../job.js';
-import { forceOption, integer, jsonOption, languageOption } from '../options.js';
+import { forceOption, integer, jsonOption, languageOption, listsOption, noListsOption } from '../options.js';
 import { printInfo } from '../print-info.js';
 
 const NAMES = `
@@ -39,6 +39,8 @@ export function addPullCommand(program: Command): void {
     .addOption(new Option('--skip-existing', 'succeed at once if the store is there already').conflicts('force'))
     .option('--member <name>', 'which file to read from a zip that holds several models')
     .option('--limit <words>', 'keep only this many of the most frequent words', integer())
+    .addOption(listsOption())
+    .addOption(noListsOption())
     .addOption(languageOption())
     .addOption(forceOption())
     .addOption(jsonOption())

@@ -5,6 +5,7 @@ import {
   BlockSummary,
   ERROR_SHIFT,
   LENGTH_UNIT,
+  POINT_ZERO,
   STEP_UNIT,
   stageBytes,
   stageEnd,
@@ -50,6 +51,58 @@ export function nearestOf(
 ): usize {
   measureCloseness(scratch, point, width, centroids + (first / 16) * groupBytes(width), end - first);
   return first + indexOf(scratch, largest(scratch, end - first));
+}
+
+/**
+ * Writes the nearest `count` clusters, in 16 bits, then 0xffff if there are too few. Two more families are searched.
+ * `families` gives each parent's first centroid, and `scratch` has room for two numbers a parent and a cluster.
+ */
+export function nearestClusters(
+  into: usize,
+  count: usize,
+  point: usize,
+  width: usize,
+  parents: usize,
+  parentCount: usize,
+  families: usize,
+  centroids: usize,
+  scratch: usize,
+): void {
+  measureCloseness(scratch, point, width, parents, parentCount);
+  const closeness = scratch + 4 * parentCount;
+  // The first cluster of each group of 16 that is measured.
+  const groups = closeness + 4 * load<u32>(families + 4 * parentCount);
+  let measured: usize = 0;
+  for (let tried: usize = 0; tried < count + 2; tried++) {
+    const family = families + 4 * takeLargest(scratch, parentCount);
+    const first = load<u32>(family);
+    const size = load<u32>(family, 4) - first;
+    measureCloseness(closeness + 4 * measured, point, width, centroids + (first / 16) * groupBytes(width), size);
+    for (let at: usize = 0; at < size; at += 16) store<u32>(groups + (measured + at) / 4, first + at);
+    measured += size;
+  }
+  memory.fill(into, 0xff, 2 * count);
+  for (let at: usize = 0; at < min(count, measured); at++) {
+    const taken = takeLargest(closeness, measured);
+    store<u16>(into + 2 * at, load<u32>(groups + 4 * (taken / 16)) + (taken % 16));
+  }
+}
+
+function takeLargest(values: usize, count: usize): usize {
+  const index = indexOf(values, largest(values, count));
+  store<f32>(values + 4 * index, -Infinity);
+  return index;
+}
+
+/** Rounds a unit row to seven bits a dimension, at a scale that leaves the product of two rows within 16 bits. */
+export function toListPoint(into: usize, row: usize, stride: usize): void {
+  const scale = f32x4.splat(20 * sqrt(<f32>stageEnd(0, stride)));
+  for (let at: usize = 0; at < stride; at += 8) {
+    const low = inline.always(wholeToIntegers(f32x4.mul(v128.load(row + 4 * at), scale)));
+    const high = inline.always(wholeToIntegers(f32x4.mul(v128.load(row + 4 * at, 16), scale)));
+    const raised = i16x8.add(i16x8.narrow_i32x4_s(low, high), i16x8.splat(<i16>POINT_ZERO));
+    v128.store64_lane(into + at, i8x16.min_u(i8x16.narrow_i16x8_u(raised, raised), i8x16.splat(127)), 0);
+  }
 }
 
 /** Rounds four values to codes, and leaves their errors in their place. */

@@ -1,22 +1,17 @@
 // Finds the rows whose score may reach a threshold. The caller rescores them from their true vectors.
 import { groupBytes, measureCloseness, toPoint } from './neighbors/centroids';
-import { BLOCK_ROWS, BlockSummary, ERROR_MASK, STEP_MASK, stageBytes, stageEnd } from './neighbors/format';
+import { BLOCK_ROWS, BlockSummary, ERROR_MASK, LIST_ROWS, STEP_MASK, stageBytes, stageEnd } from './neighbors/format';
+import { clusterOf, forgetVisits, frontier, listOf, visit } from './neighbors/frontier';
 import { clear, heapSize, pop, push, topKey } from './neighbors/heap';
-import { sumOfSquares } from './neighbors/lanes';
 import { bestCloseness, priorities, rankRuns, setShortlist, takeCluster } from './neighbors/shortlist';
-import { addStage, prepareStage, QueryStage, queryStageBytes, withTail } from './neighbors/stage';
+import { addStage, QueryStage, queryStageBytes, withTail } from './neighbors/stage';
+import { closenessAt, prepareTerm, Term } from './neighbors/term';
+
+export { setLists } from './neighbors/frontier';
 
 /** Covers the rounding of the query's head to 16 bits (at most 2.5e-4) and all float32 arithmetic. */
 const MARGIN: f32 = 5e-4;
 const QUEUE_BLOCKS: usize = 256;
-
-/** One vector of a query. Its closeness to each centroid follows, then its stages. */
-class Term {
-  headSquare: f32;
-  tail: f32;
-  /** −1 for a word that 3CosMul divides by; its vector is then negated too. */
-  sign: f32;
-}
 
 // The index.
 let stride: usize;
@@ -87,26 +82,12 @@ export function setWorkspace(
   assured = assuredAt;
 }
 
-function closenessAt(term: usize, cluster: usize): usize {
-  return term + 16 + 4 * cluster;
-}
-
-/** Makes a term of a rotated unit vector. */
 export function prepare(at: usize, vector: usize, sign: f32, errorShare: f32, tailShare: f32): void {
   const head = stageEnd(0, stride);
-  const term = changetype<Term>(at);
-  term.headSquare = sumOfSquares(vector, head);
-  term.sign = sign;
   toPoint(totals, vector, head);
   measureCloseness(closenessAt(at, 0), totals, head, centroids, clusters);
-  let stage = closenessAt(at, clusters);
-  for (let start: usize = 0; start < stride; start = stageEnd(start, stride)) {
-    const end = stageEnd(start, stride);
-    const tail = sqrt(sumOfSquares(vector + 4 * end, stride - end));
-    if (start == 0) term.tail = tail;
-    prepareStage(changetype<QueryStage>(stage), vector + 4 * start, end - start, tail, errorShare, tailShare);
-    stage += queryStageBytes(end - start);
-  }
+  prepareTerm(changetype<Term>(at), closenessAt(at, clusters), vector, stride, errorShare, tailShare);
+  changetype<Term>(at).sign = sign;
 }
 
 /** Turns to a query. Only ranks below `limit` count. */
@@ -120,6 +101,7 @@ export function begin(terms: usize, count: usize, product: bool, wanted: usize, 
   work = 0;
   clear(candidates);
   clear(assured);
+  if (frontier) clear(frontier);
 }
 
 /** Readies `probe`. */
@@ -143,7 +125,7 @@ export function probe(reach: f32, budget: f64): bool {
     const closeness = bestCloseness();
     if (closeness < -1e5 || nearestCloseness - closeness > reach * (1 - threshold)) return true;
     const cluster = takeCluster(closeness);
-    enqueue(cluster);
+    enqueueCluster(cluster);
     scoreQueue();
     store<f32>(closenessAt(firstTerm, cluster), -Infinity);
     work++;
@@ -151,11 +133,22 @@ export function probe(reach: f32, budget: f64): bool {
   return false;
 }
 
+/** Goes on from `probe` to the blocks that hold the listed neighbours of each of the best k rows, except `stranger`. */
+export function walk(stranger: i32, budget: f64): void {
+  forgetVisits(blocks);
+  while (<f64>work < budget && heapSize(frontier) > 0 && topKey(frontier) >= threshold) {
+    const rank = pop(frontier);
+    for (let at = listOf(rank), end = at + 4 * LIST_ROWS; at < end && rank != stranger; at += 4) {
+      const block = load<u32>(at) / <u32>BLOCK_ROWS;
+      if (visit(block)) enqueue(clusterOf(block, firstBlocks, clusters), block, block + 1);
+    }
+    scoreQueue();
+  }
+}
+
 /** Scans those of a range of clusters that `probe` has not. */
 export function sweep(first: usize, end: usize): void {
-  for (let cluster = first; cluster < end; cluster++) {
-    if (load<f32>(closenessAt(firstTerm, cluster)) > -Infinity) enqueue(cluster);
-  }
+  for (let cluster = first; cluster < end; cluster++) enqueueCluster(cluster);
   scoreQueue();
 }
 
@@ -173,14 +166,18 @@ function totalsAt(place: usize, term: usize): usize {
   return totals + 64 * (term * QUEUE_BLOCKS + place);
 }
 
-/** Queues a cluster's blocks, but for those that the triangle inequality puts too far from the query. */
-function enqueue(cluster: usize): void {
+function enqueueCluster(cluster: usize): void {
+  enqueue(cluster, load<u32>(firstBlocks + 4 * cluster), load<u32>(firstBlocks + 4 * cluster, 4));
+}
+
+/** Queues blocks of a cluster not yet probed, but for those that the triangle inequality puts too far away. */
+function enqueue(cluster: usize, first: u32, end: u32): void {
+  if (load<f32>(closenessAt(firstTerm, cluster)) == -Infinity) return;
   const query = changetype<Term>(firstTerm);
   const halfSquare = load<f32>(centroids + (cluster / 16) * groupBytes(stageEnd(0, stride)) + 4 * (cluster % 16));
   const square = query.headSquare - 2 * (load<f32>(closenessAt(firstTerm, cluster)) + MARGIN);
   const distance = f32x4.splat(sqrt(abs(square)) * f32(square > 0));
-  const end = load<u32>(firstBlocks + 4 * cluster, 4);
-  for (let block = load<u32>(firstBlocks + 4 * cluster); block < end; block++) {
+  for (let block = first; block < end; block++) {
     const summary = changetype<BlockSummary>(summaries + 16 * block);
     if (summary.firstRank >= rankLimit) return;
     const signs = f32x4(-1, 1, -1, 0);
@@ -268,6 +265,7 @@ function collect(block: usize, place: usize): void {
     const lower = upper - 2 * slackOf(block, row);
     if (lower <= threshold) continue;
     push(assured, -lower, 0);
+    if (frontier) push(frontier, lower, rank);
     if (heapSize(assured) > k) pop(assured);
     if (heapSize(assured) == k) threshold = -topKey(assured);
   }

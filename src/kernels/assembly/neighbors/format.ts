@@ -7,6 +7,11 @@ const WIDE_STAGE: usize = 192;
 /** The rank of the rows that fill up a cluster's last block. */
 export const NO_RANK: i32 = 0x7fffffff;
 
+/** How many of its nearest rows are listed for each row. */
+export const LIST_ROWS: usize = 16;
+/** Lists are made from rows of seven bits a dimension, in which this stands for zero. */
+export const POINT_ZERO: i32 = 64;
+
 /** Where the stage that begins at dimension `start` ends. */
 export function stageEnd(start: usize, stride: usize): usize {
   return min(start + (start < 2 * HEAD_WIDTH ? HEAD_WIDTH : WIDE_STAGE), stride);
