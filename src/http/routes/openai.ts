@@ -1,5 +1,6 @@
 import type { FastifyReply } from 'fastify';
 import type { z } from 'zod';
+import { WordwellError } from '../../errors.js';
 import { type Embeddings, embeddingAt } from '../../model/embedder.js';
 import { decodeTokenIds } from '../../text/token-ids.js';
 import type { Routes } from '../context.js';
@@ -7,7 +8,7 @@ import { embedTexts } from '../embed-texts.js';
 import { JsonWriter } from '../json-writer.js';
 import { checkLimit } from '../limits.js';
 import type { Problem } from '../schemas/common.js';
-import { EmbeddingsBody, EmbeddingsReply, OpenAiError } from '../schemas/embeddings.js';
+import { EmbeddingsBody, EmbeddingsReply, ModelQuery, OpenAiError } from '../schemas/embeddings.js';
 
 type Body = z.infer<typeof EmbeddingsBody>;
 
@@ -18,11 +19,16 @@ export const openAiRoutes: Routes = async (app, context) => {
       operationId: 'createEmbeddings',
       tags: ['Texts'],
       summary: "Embed texts, as OpenAI's clients ask",
+      querystring: ModelQuery,
       body: EmbeddingsBody,
       response: { 200: EmbeddingsReply, '4xx': OpenAiError, '5xx': OpenAiError },
     },
-    async handler({ body }, reply) {
-      const { input, model, dimensions, pooling } = body;
+    async handler({ body, query }, reply) {
+      const { input, dimensions, pooling } = body;
+      const model = body.model ?? query.model;
+      if (query.model !== undefined && query.model !== model) {
+        throw new WordwellError('invalid_request', 'model: the query names one and the body another. Give one.');
+      }
       const items = typeof input === 'string' || typeof input[0] === 'number' ? [input] : input;
       checkLimit(context.settings, 'maxTexts', items.length, 'input');
       const texts = Array.isArray(items[0]) ? await decodeTokenIds(items as number[][], 'input') : (items as string[]);

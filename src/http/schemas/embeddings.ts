@@ -45,7 +45,7 @@ export const OpenAiError = z
   })
   .describe("An error in OpenAI's shape");
 
-/** TEI and Weaviate clients name no model, so a base URL or the server's default must. */
+/** For clients that name no model, so that a base URL can. Other fields, such as `api-version`, are ignored. */
 export const ModelQuery = z.object({ model: ModelName.optional() });
 
 export const TeiBody = z
