@@ -2,6 +2,8 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { type AppSettings, isLoopback } from './settings.js';
 
 const REMEDY = 'Start the server with --api-key KEY, and send "Authorization: Bearer KEY"';
+/** Via, Forwarded, X-Forwarded-*, X-Real-IP, CF-Connecting-IP and their like. */
+const PROXY_HEADER = /^via$|forwarded|-ip$/;
 
 /** Why no request at all may use collections, if so. */
 export function whyClosed({ host, apiKeys, stateless }: AppSettings): string | undefined {
@@ -17,9 +19,9 @@ export function whyClosed({ host, apiKeys, stateless }: AppSettings): string | u
 export function whyRefused(settings: AppSettings, headers: IncomingHttpHeaders): string | undefined {
   const closed = whyClosed(settings);
   if (closed || settings.apiKeys.length > 0) return closed;
-  const { host = '', origin, forwarded, 'x-forwarded-for': forwardedFor, 'sec-fetch-site': site = 'none' } = headers;
+  const { host = '', origin, 'sec-fetch-site': site = 'none' } = headers;
   // A page whose own name is made to resolve to 127.0.0.1 has a matching Origin, but not a loopback Host.
-  if (!isLoopback(host.replace(/:\d+$/, '')) || forwarded !== undefined || forwardedFor !== undefined) {
+  if (!isLoopback(host.replace(/:\d+$/, '')) || Object.keys(headers).some((name) => PROXY_HEADER.test(name))) {
     return `Without a key, collections answer only at localhost or 127.0.0.1, and not through a proxy. ${REMEDY}.`;
   }
   if ((origin !== undefined && origin !== `http://${host}`) || (site !== 'none' && site !== 'same-origin')) {

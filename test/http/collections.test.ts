@@ -54,6 +54,9 @@ test.for([
   [{}, { host: 'elsewhere.example', origin: 'http://elsewhere.example' }, 403],
   [{}, { 'sec-fetch-site': 'cross-site' }, 403],
   [{}, { 'x-forwarded-for': '192.0.2.1' }, 403],
+  [{}, { via: '1.1 proxy' }, 403],
+  [{}, { 'x-real-ip': '192.0.2.1' }, 403],
+  [{}, { 'x-forwarded-proto': 'https' }, 403],
   [{ host: '0.0.0.0' }, {}, 403],
   [{ host: '0.0.0.0', apiKeys: ['key'] }, { authorization: 'Bearer key', host: 'search.example' }, 200],
 ])('with settings %j and headers %j, collections answer %i', async ([settings, headers, status]) => {

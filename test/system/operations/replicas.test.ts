@@ -38,3 +38,10 @@ test('two replicas behind nginx go through 10 rolling restarts with no failed or
   expect(traffic.failures).toEqual([]);
   expect(traffic.versions.size, 'replicas agree on the fingerprint').toBe(1);
 });
+
+test('nginx keeps collections closed to callers with no key', async () => {
+  const replica = await serve([scratchFile('model.vec', versionedModel(1))]);
+  const proxy = await startNginx([replica, replica]);
+  const statusAt = async ({ url }) => (await fetch(`${url}/v1/collections`)).status;
+  expect([await statusAt(replica), await statusAt(proxy)]).toEqual([200, 403]);
+});
