@@ -1,13 +1,9 @@
 // Classifiers by path: what the commands and the library call.
+
 import { constants, cpSync, existsSync, realpathSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { type CalibrationReport, findCalibration } from '../classify/calibrate.js';
-import {
-  CALIBRATED_VERSION,
-  CalibratedClassifier,
-  type CalibratedManifest,
-  INNER_FOLDER,
-} from '../classify/calibrated.js';
+import { CALIBRATED_VERSION, CalibratedClassifier, type CalibratedManifest } from '../classify/calibrated.js';
 import type { Classifier } from '../classify/classifier.js';
 import type { DataOptions } from '../classify/examples.js';
 import { type BaseModel, writeHead } from '../classify/head-store.js';
@@ -15,6 +11,7 @@ import { type HeadOptions, type TrainingReport, trainHead } from '../classify/tr
 import { WordwellError } from '../errors.js';
 import { readLayout } from '../model/transformer/layout.js';
 import { checkTarget, createFolder, type FolderOptions } from '../store/atomic-folder.js';
+import { INNER_FOLDER } from '../store/is-store.js';
 import { MANIFEST } from '../store/stored-files.js';
 import { kindOf } from './kinds.js';
 import { type OpenOptions, openAny, requireAbility } from './open-model.js';

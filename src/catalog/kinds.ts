@@ -2,10 +2,11 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { hasWeights, listFiles } from '../model/transformer/layout.js';
+import { StoreKind } from '../store/is-store.js';
 import { MANIFEST, readManifest } from '../store/stored-files.js';
 import { stampOf } from './cache.js';
 
-const Kind = z.object({ kind: z.enum(['words', 'head', 'calibrated']).catch('words') });
+const Kind = z.object({ kind: StoreKind.catch('words') });
 
 const isTransformer = (folder: string): boolean => hasWeights(listFiles(folder));
 

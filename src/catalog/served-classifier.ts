@@ -1,11 +1,13 @@
 // The two kinds of folder that `wordwell classifier` makes.
+
 import { hash } from 'node:crypto';
 import { join } from 'node:path';
-import { CALIBRATED_VERSION, CalibratedClassifier, CalibratedManifest, INNER_FOLDER } from '../classify/calibrated.js';
+import { CALIBRATED_VERSION, CalibratedClassifier, CalibratedManifest } from '../classify/calibrated.js';
 import { Head } from '../classify/head.js';
 import { type BaseModel, HEAD_VERSION, HeadManifest, readHead } from '../classify/head-store.js';
 import { WordwellError } from '../errors.js';
 import type { Embedder } from '../model/embedder.js';
+import { INNER_FOLDER } from '../store/is-store.js';
 import { closeFiles, damaged, openFiles, readManifest, totalBytes, verifyFiles } from '../store/stored-files.js';
 import type { openServed, Served, ServedOptions } from './served.js';
 

@@ -3,8 +3,6 @@ import { type Classification, type Classifier, type ClassifyOptions, selectionOf
 import { isUncertain } from './threshold.js';
 
 export const CALIBRATED_VERSION = 1;
-/** The folder, inside a calibrated classifier, that holds a copy of the classifier itself. */
-export const INNER_FOLDER = 'classifier';
 
 export const Calibration = z.object({ neutral: z.string(), threshold: z.number().min(0).max(1) });
 export type Calibration = z.infer<typeof Calibration>;

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { formatBytes, WordwellError } from '../errors.js';
 import { tryLock } from '../kernels/file-lock.js';
 import type { JobOptions } from '../progress.js';
-import { isStore } from './stored-files.js';
+import { isStore } from './is-store.js';
 
 const WORKSPACE = /^\.(.+)\.partial$/;
 const LOCK = 'wordwell.lock';
@@ -19,7 +19,9 @@ export interface FolderOptions extends JobOptions {
 /** Refuses a target early, before a long job that would end by writing to it. */
 export function checkTarget(target: string, { overwrite }: FolderOptions): void {
   if (!fs.existsSync(target) || (overwrite && isStore(target))) return;
-  const remedy = isStore(target) ? 'or pass --force to replace it' : 'since it is not a store and will not be replaced';
+  const remedy = isStore(target)
+    ? 'or pass --force to replace it'
+    : 'since it is not a store, or holds other files too, and will not be replaced';
   throw new WordwellError('already_exists', `${target} already exists. Choose another name, ${remedy}.`);
 }
 

@@ -22,13 +22,6 @@ export type FileChecks = z.infer<typeof FileChecks>;
 /** A store's files by name, as descriptors: these stay valid, in every thread, if the folder is replaced or deleted. */
 export type OpenFiles = Readonly<Record<string, number>>;
 
-/** Whether a path is a folder that wordwell made. */
-export function isStore(path: string): boolean {
-  const manifest = join(path, MANIFEST);
-  if (!existsSync(manifest)) return false;
-  return /\.wordwell[\\/]?$/.test(path) || readFileSync(manifest, 'utf8').includes('"formatVersion"');
-}
-
 export function damaged(folder: string, cause: string): WordwellError {
   return new WordwellError('damaged_store', `${folder} is damaged: ${cause}. Copy or build it again.`);
 }

@@ -11,8 +11,9 @@ beforeEach(() => {
   parent = scratchFolder();
   target = join(parent, 'a.wordwell');
 });
-const writing = (text) => async (folder) => writeFileSync(join(folder, 'manifest.json'), text);
-const content = () => readFileSync(join(target, 'manifest.json'), 'utf8');
+const writing = (text) => async (folder) =>
+  writeFileSync(join(folder, 'manifest.json'), JSON.stringify({ formatVersion: 1, kind: 'words', text }));
+const content = () => JSON.parse(readFileSync(join(target, 'manifest.json'), 'utf8')).text;
 
 it('replaces a store only when asked, and never anything else', async () => {
   await createFolder(target, {}, writing('one'));
@@ -49,4 +50,15 @@ it('brings back a store whose replacement was killed between the renames', async
   writeFileSync(join(workspace, 'wordwell.lock'), '');
   sweepWorkspaces(parent);
   expect([content(), readdirSync(parent)]).toEqual(['old', ['a.wordwell']]);
+});
+
+it.for([
+  ["another program's manifest", { 'manifest.json': '{"formatVersion":1}' }],
+  ['an unknown kind', { 'manifest.json': '{"formatVersion":1,"kind":"plugin"}' }],
+  ["a file of the user's", { 'manifest.json': '{"formatVersion":1,"kind":"words"}', 'notes.md': 'mine' }],
+])('never replaces a folder with %s', async ([, files]) => {
+  mkdirSync(target);
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(target, name), text);
+  await expect(createFolder(target, { overwrite: true }, writing('new'))).rejects.toThrow(/will not be replaced/);
+  expect(readdirSync(target)).toEqual(Object.keys(files));
 });
