@@ -19,6 +19,8 @@ export interface CollectionModel {
 export interface CollectionOptions extends JobOptions {
   /** Decides how keywords are stemmed. A new collection takes the model's by default. */
   readonly language?: string;
+  /** Refuse a collection that has another model, or another version of it, instead of embedding it again. */
+  readonly keepModel?: boolean;
 }
 
 export function modelRecord({ name, embedder, path }: CollectionModel, since: number): ModelRecord {
@@ -66,7 +68,7 @@ export class Collections {
     const samePath = model.path === undefined || model.path === state?.model.path;
     if (sameModel && samePath && (language ?? state.language) === state.language) return false;
     const change = { name, model: modelRecord(model, Date.now()), language, modelLanguage: model.embedder.language };
-    return this.folder.writer.run('put', change, options.signal);
+    return this.folder.writer.run('put', { ...change, keepModel: options.keepModel }, options.signal);
   }
 
   /** Deletes a collection and all its documents. */

@@ -1,4 +1,5 @@
 // Every change that can be made to collections. Each runs in one transaction, and checks its conditions there.
+import { quote, WordwellError } from '../errors.js';
 import { INDEX_VERSION } from '../neighbors/layout.js';
 import { parseRecord } from './database.js';
 import type { Edit } from './edit.js';
@@ -15,6 +16,7 @@ interface Put extends Named {
   /** The language to change to, if any, and the one that a new collection gets otherwise. */
   readonly language?: string;
   readonly modelLanguage?: string;
+  readonly keepModel?: boolean;
 }
 
 export interface Batch extends Named {
@@ -33,10 +35,18 @@ function retie(state: CollectionState, model: ModelRecord, language = state.lang
   Object.assign(state, { model: { ...model, path }, language, codes: INDEX_VERSION });
 }
 
+/** The collection's own model, at the place where it has now been found. */
+function keptModel({ name, model }: CollectionState, found: ModelRecord): ModelRecord {
+  if (found.fingerprint === model.fingerprint) return { ...model, path: found.path };
+  const problem = `${quote(name)} uses ${model.name}@${model.fingerprint}, not ${found.name}@${found.fingerprint}`;
+  const remedy = 'To switch, run wordwell collection reembed, or PUT the collection without keepModel.';
+  throw new WordwellError('model_changed', `${problem}. ${remedy}`);
+}
+
 /** Returns whether the collection is new. */
-function put(edit: Edit, { name, model, language, modelLanguage }: Put): boolean {
+function put(edit: Edit, { name, model, language, modelLanguage, keepModel }: Put): boolean {
   const state = edit.reader.findState(name);
-  if (state) retie(state, model, language);
+  if (state) retie(state, keepModel ? keptModel(state, model) : model, language);
   const empty = { codes: INDEX_VERSION, edition: 0, termsEdition: 0, segments: [] };
   edit.save(state ?? { id: edit.takeNumber(), name, model, language: language ?? modelLanguage ?? null, ...empty });
   return state === undefined;

@@ -23,3 +23,21 @@ test('names the line of a bad row, and makes no collection', async () => {
   expect(added).toMatchObject({ status: 1, stderr: expect.stringMatching(/line 2.*also on line 1/) });
   expect((await wordwell(['collection', 'list', ...where])).json()).toEqual({ collections: [] });
 });
+
+test('only reembed switches to another model of the same name', async () => {
+  const run = (...args) => wordwell(['collection', ...args, '--data-dir', folder, '--json']);
+  const [folder, file] = [scratchFolder(), scratchFile('notes.txt', 'green tea')];
+  const namesake = fixture('models/tiny.vec');
+  await run('add', 'notes', file, '--model', TINY);
+  const before = (await run('list')).json();
+  for (const [command, argument] of [
+    ['search', 'tea'],
+    ['add', file],
+  ]) {
+    const refused = await run(command, 'notes', argument, '--model', namesake);
+    expect(refused).toMatchObject({ status: 1, stderr: expect.stringContaining('collection reembed') });
+  }
+  expect((await run('list')).json()).toEqual(before);
+  const after = (await run('reembed', 'notes', '--model', namesake)).json();
+  expect(after.fingerprint).not.toBe(before.collections[0].fingerprint);
+});

@@ -43,11 +43,11 @@ async function withCollections(flags: Flags, use: (collections: Collections) => 
   await use(collections).finally(() => collections.close());
 }
 
-/** Opens a collection's model. Another one is refused unless `switches`, since a slip could cost hours of embedding. */
+/** Opens the model that the flags name, or else the collection's own. */
 async function withItsModel<Result>(
   collections: Collections,
   name: string,
-  flags: Flags & { switches?: boolean },
+  flags: Flags,
   use: (model: CollectionModel) => Promise<Result>,
 ): Promise<Result> {
   const { requireAbility } = await import('../../catalog/open-model.js');
@@ -59,12 +59,7 @@ async function withItsModel<Result>(
   }
   return withServed(path, flags, (served) => {
     const embedder = requireAbility(served, 'embedder');
-    const kept = known && !flags.switches ? known : undefined;
-    if (kept && served.name !== kept.name && embedder.fingerprint !== kept.fingerprint) {
-      const problem = `${quote(name)} uses the model ${quote(kept.name)}, not ${quote(served.name)}`;
-      throw new WordwellError('model_changed', `${problem}. To switch, run: wordwell collection reembed`);
-    }
-    return use({ name: kept?.name ?? served.name, embedder, path: path === 'starter' ? path : resolve(path) });
+    return use({ name: served.name, embedder, path: path === 'starter' ? path : resolve(path) });
   });
 }
 
@@ -73,7 +68,10 @@ async function add(collections: Collections, name: string, file: string, flags: 
   const columns = { text: flags.column, id: flags.idColumn };
   const { added, replaced } = await withItsModel(collections, name, flags, (model) =>
     runJob((job) =>
-      addFile(file, () => collections.open(name, model, { ...job, language: flags.language }), { ...job, columns }),
+      addFile(file, () => collections.open(name, model, { ...job, language: flags.language, keepModel: true }), {
+        ...job,
+        columns,
+      }),
     ),
   );
   const { documents } = collections.get(name).info();
@@ -85,7 +83,7 @@ async function add(collections: Collections, name: string, file: string, flags: 
 async function search(collections: Collections, name: string, query: string, flags: Flags): Promise<void> {
   const bare = collections.get(name);
   const withVectors = async (model: CollectionModel): Promise<SearchResult[]> =>
-    (await runJob((job) => collections.open(name, model, job))).search(query, flags);
+    (await runJob((job) => collections.open(name, model, { ...job, keepModel: true }))).search(query, flags);
   const results = await (flags.mode === 'keyword'
     ? bare.search(query, flags)
     : withItsModel(collections, name, flags, withVectors));
@@ -101,7 +99,7 @@ function excerpt(text: string): string {
 
 async function reembed(collections: Collections, name: string, flags: Flags): Promise<void> {
   const collection = collections.get(name);
-  await withItsModel(collections, name, { ...flags, switches: true }, (model) =>
+  await withItsModel(collections, name, flags, (model) =>
     runJob((job) => collections.open(name, model, { ...job, language: flags.language })),
   );
   const info = collection.info();
