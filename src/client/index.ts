@@ -1,5 +1,5 @@
 import { CollectionClient } from './collection.js';
-import { type CallOptions, type ClientOptions, send, withModel } from './transport.js';
+import { type CallOptions, type ClientOptions, pathPart, send, withModel } from './transport.js';
 import type * as Api from './types.js';
 
 export type { CollectionClient } from './collection.js';
@@ -67,8 +67,8 @@ export class WordwellClient {
     return send(this.#options, 'GET', '/v1/models', { ...options });
   }
 
-  model(name: string, options?: CallOptions): Promise<Api.ModelReply> {
-    return send(this.#options, 'GET', `/v1/models/${encodeURIComponent(name)}`, { ...options });
+  async model(name: string, options?: CallOptions): Promise<Api.ModelReply> {
+    return send(this.#options, 'GET', `/v1/models/${pathPart(name)}`, { ...options });
   }
 
   collections(options?: CallOptions): Promise<Api.CollectionsReply> {

@@ -1,4 +1,4 @@
-import { WordwellError } from '../errors.js';
+import { quote, WordwellError } from '../errors.js';
 import type { Problem } from '../http/schemas/common.js';
 
 const FIRST_PAUSE_MS = 100;
@@ -38,6 +38,12 @@ export class ReplyError extends WordwellError {
 
 export function withModel(request: { readonly model?: string }, { model }: ClientOptions): object {
   return { ...request, model: request.model ?? model };
+}
+
+/** A name as part of a path. URLs drop `.` and `..`, even when escaped, which would lead to another route. */
+export function pathPart(name: string): string {
+  if (!/^\.{0,2}$/.test(name)) return encodeURIComponent(name);
+  throw new WordwellError('invalid_request', `${quote(name)} cannot be a name, since no URL can carry it.`);
 }
 
 /** Every route can safely be asked twice, so any call may be retried. */

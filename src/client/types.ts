@@ -41,7 +41,7 @@ export type EmbedReply = Pick<EncodedEmbedReply, 'model' | 'usage'> & { vectors:
 export type ClassifyRequest = z.input<typeof classify.ClassifyBody>;
 export type ClassifyReply = z.output<typeof classify.ClassifyReply>;
 
-export type CollectionRequest = NonNullable<z.input<typeof collections.CollectionBody>>;
+export type CollectionRequest = Omit<NonNullable<z.input<typeof collections.CollectionBody>>, 'keepModel'>;
 export type CollectionReply = z.output<typeof collections.CollectionReply>;
 export type CollectionsReply = z.output<typeof collections.CollectionsReply>;
 export type CollectionDeletedReply = z.output<typeof collections.CollectionDeletedReply>;

@@ -60,7 +60,7 @@ export class Collections {
 
   /** Creates a collection, or ties it to another model or language, leaving its documents pending. True if it is new. */
   async put(name: string, model: CollectionModel, options: CollectionOptions = {}): Promise<boolean> {
-    const problem = problemWithName(name);
+    const problem = /^\.\.?$/.test(name) ? 'is . or .., which no URL can carry' : problemWithName(name);
     if (problem) throw new WordwellError('invalid_request', `The collection's name ${problem}.`);
     const language = options.language === undefined ? undefined : languageCode(options.language);
     const state = this.folder.findState(name);

@@ -61,3 +61,24 @@ test('pins a version, and throws the code of a refusal', async () => {
   await expect(clientOf('compass@0').vector(north)).rejects.toMatchObject({ status: 409, code: 'model_changed' });
   await expect(new WordwellClient({ url }).models()).rejects.toMatchObject({ status: 401, code: 'unauthorized' });
 });
+
+test('creating a collection never switches its model, and updating does', async () => {
+  await clientOf('tiny').collection('kept').create();
+  expect(await clientOf('tiny').collection('kept').create()).toMatchObject({ model: 'tiny' });
+  const other = clientOf('compass').collection('kept');
+  await expect(other.create()).rejects.toMatchObject({ status: 409, code: 'model_changed' });
+  expect(await other.update({ language: 'tr' })).toMatchObject({ model: 'tiny', language: 'tr' });
+  expect(await other.update({ model: 'compass' })).toMatchObject({ model: 'compass' });
+});
+
+test.for(['', '.', '..'])('refuses the name %j, which a URL would drop', async (name) => {
+  expect(() => clientOf().collection(name)).toThrow(/cannot be a name/);
+  await expect(clientOf().model(name)).rejects.toThrow(/cannot be a name/);
+});
+
+test.for([{ tenant: undefined }, { $or: [{ year: { $gt: 1, $lt: undefined } }] }])(
+  'refuses a filter that JSON would weaken, case %#',
+  async (filter) => {
+    await expect(clientOf().collection('any').search({ query: 'a', filter })).rejects.toThrow(/is undefined/);
+  },
+);

@@ -152,3 +152,8 @@ test('never ranks by two models, and embeds again from where it stopped', async 
   expectRanking(ranking(await moved.search('queen zz')), ranking(await fresh.search('queen zz')));
   await other.close();
 });
+
+test.for(['.', '..'])('refuses the name %s', async (name) => {
+  const { collections, model } = await testCollection();
+  await expect(collections.open(name, model)).rejects.toThrow(/no URL can carry/);
+});

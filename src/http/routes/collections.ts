@@ -67,10 +67,12 @@ export const collectionRoutes: Routes = async (app, { catalog, settings, queue, 
     },
     handler: ({ params: { name }, body }, reply) =>
       queue.run(reply, async (signal) => {
-        const { model, language } = body ?? {};
+        const { model, language, keepModel } = body ?? {};
         const current = collections.folder.findState(name)?.model.name;
+        // A new version of its own model is not another model.
+        if (keepModel && current !== undefined) await follower.collection(name);
         if (current === undefined || model !== undefined || language !== undefined) {
-          const created = await collections.put(name, pickModel(model ?? current), { language, signal });
+          const created = await collections.put(name, pickModel(model ?? current), { language, keepModel, signal });
           reply.code(created ? 201 : 200);
         }
         return (await follower.collection(name)).info();
