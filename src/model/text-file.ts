@@ -4,7 +4,7 @@ import type { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { formatCount, WordwellError } from '../errors.js';
 import { bytesOf } from '../formats/codecs/float32.js';
-import { type DataRecord, readRecords } from '../formats/datasets/records.js';
+import { type DataRecord, type RecordOptions, readRecords } from '../formats/datasets/records.js';
 import { npyHeader } from '../formats/npy.js';
 import { createFile, type OutputOptions } from '../formats/output-file.js';
 import { MAX_PRINTED_BYTES, writeFloats } from '../kernels/float-printer.js';
@@ -42,7 +42,9 @@ export async function embedFile(
     options.onProgress?.({ ...progress, stage: 'Embedding', note: `${formatCount(summary.texts)} texts` });
 
   async function* chunks(format: Format): AsyncGenerator<Uint8Array> {
-    for await (const batch of readBatches(input, { ...options, onProgress })) {
+    // A matrix names no lines, so only its place ties a row to its text.
+    const keepBlank = format === matrixRows;
+    for await (const batch of readBatches(input, { ...options, onProgress, keepBlank })) {
       const texts = batch.map(({ values }) => values.text);
       const embeddings = await embedder.embed(texts, options);
       summary.texts += batch.length;
@@ -77,7 +79,7 @@ function isNumpy(input: string, output: string): boolean {
   throw new WordwellError('invalid_request', `The format of ${output} is unclear. End its name in .npy or .jsonl.`);
 }
 
-async function* readBatches(path: string, options: EmbedFileOptions): AsyncGenerator<Batch> {
+async function* readBatches(path: string, options: EmbedFileOptions & RecordOptions): AsyncGenerator<Batch> {
   const fields = { required: ['text'], optional: ['id'], columns: { text: options.column } } as const;
   let batch: Batch = [];
   let characters = 0;

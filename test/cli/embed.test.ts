@@ -37,6 +37,18 @@ describe('wordwell embed', () => {
     expect(stderr).toMatch(/zeros: 1, first on line 4/);
   });
 
+  it.for([
+    ['a.txt', '\nking\n \ntea\n\n\n', 1],
+    ['a.csv', 'Title\ntext,label\n,\nking,a\n\ntea,b\n,\n\n', 3],
+    ['a.jsonl', '\n{"text":"king"}\n\n{"text":"tea"}\n\n', 1],
+  ])('keeps the places of blank rows in %s, except at the end', async ([name, content, firstEmptyLine]) => {
+    const input = scratchFile(name, content);
+    const output = `${input}.npy`;
+    expect(await embedFile(embedder, input, output)).toMatchObject({ texts: 4, empty: 2, firstEmptyLine });
+    const matrix = Buffer.from((await embedder.embed(['', 'king', '', 'tea'])).vectors.buffer);
+    expect(readFileSync(output).subarray(-matrix.length)).toEqual(matrix);
+  });
+
   it('names a bad row and leaves nothing behind', async () => {
     const input = scratchFile('in.jsonl', `${'{"text":"king"}\n'.repeat(2000)}{"txt":"a"}\n`);
     await expect(embedFile(embedder, input, join(dirname(input), 'out.npy'))).rejects.toThrow(/line 2001/);

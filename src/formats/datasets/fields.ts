@@ -23,6 +23,9 @@ export interface DataRecord<Required extends string = string, Optional extends s
   readonly labels?: readonly string[];
 }
 
+/** A record, or the line number of a blank row. */
+export type Row = DataRecord | number;
+
 export function recordError(path: string, line: number, problem: string): WordwellError {
   return new WordwellError('invalid_data', `${displayName(path)}, line ${line}: ${problem}`);
 }

@@ -1,7 +1,15 @@
 import { WordwellError } from '../../errors.js';
 import type { JobOptions } from '../../progress.js';
 import { displayName, readText } from './decode.js';
-import { type DataRecord, type Fields, MAX_RECORD_LENGTH, recordError, recordMaker, tooLong } from './fields.js';
+import {
+  type DataRecord,
+  type Fields,
+  MAX_RECORD_LENGTH,
+  type Row,
+  recordError,
+  recordMaker,
+  tooLong,
+} from './fields.js';
 import { splitCorpus, splitLines } from './lines.js';
 import { findHeader, type Header, looksLikeTable, readTable } from './table.js';
 
@@ -13,6 +21,11 @@ const HEAD_LINES = 30;
 const HEAD_LENGTH = 1 << 18;
 const LABELS = /(?:^|\s)__label__(\S*)/g;
 
+export interface RecordOptions extends JobOptions {
+  /** Give an empty record for each blank row, so that records keep their places. Those at the end are still skipped. */
+  readonly keepBlank?: boolean;
+}
+
 type Layout = 'text' | 'labelled' | 'json' | Header;
 type LineReader = (content: string, line: number) => DataRecord;
 
@@ -23,10 +36,19 @@ type LineReader = (content: string, line: number) => DataRecord;
 export async function* readRecords<Required extends string, Optional extends string = never>(
   path: string,
   fields: Fields<Required, Optional>,
-  options?: JobOptions,
+  options?: RecordOptions,
 ): AsyncGenerator<DataRecord<Required, Optional>> {
   const [layout, text] = await open(path, fields, options);
-  yield* parseRecords(path, text, layout, fields) as AsyncGenerator<DataRecord<Required, Optional>>;
+  const values = Object.fromEntries(fields.required.map((field) => [field, '']));
+  const blanks: DataRecord[] = [];
+  for await (const row of parseRows(path, text, layout, fields)) {
+    if (typeof row !== 'number') {
+      if (blanks.length > 0) yield* blanks.splice(0) as DataRecord<Required, Optional>[];
+      yield row as DataRecord<Required, Optional>;
+    } else if (options?.keepBlank) {
+      blanks.push({ line: row, values, extra: {} });
+    }
+  }
 }
 
 /** The texts of a corpus: the lines of plain text, as `readLines` cuts them, or the `text` of each record. */
@@ -39,7 +61,7 @@ export async function* readCorpus(
   if (layout === 'text' && options.column === undefined) {
     for await (const lines of splitCorpus(text)) for (const line of lines) if (line.trim() !== '') yield line;
   } else {
-    for await (const { values } of parseRecords(path, text, layout, fields)) yield values.text;
+    for await (const row of parseRows(path, text, layout, fields)) if (typeof row !== 'number') yield row.values.text;
   }
 }
 
@@ -75,12 +97,12 @@ function layoutOf(path: string, lines: string[], fields: Fields): Layout {
   return namedTable || (needsColumns && header.names.length > 1) ? header : 'text';
 }
 
-async function* parseRecords(
+async function* parseRows(
   path: string,
   text: AsyncGenerator<string>,
   layout: Layout,
   fields: Fields,
-): AsyncGenerator<DataRecord> {
+): AsyncGenerator<Row> {
   if (typeof layout === 'object') return yield* readTable(path, text, layout, fields);
   const read = { text: plainReader, labelled: labelledReader, json: jsonReader }[layout](path, fields);
   let line = 0;
@@ -90,7 +112,7 @@ async function* parseRecords(
   for await (const lines of splitLines(text, MAX_RECORD_LENGTH, refuse)) {
     for (const content of lines) {
       line++;
-      if (content.trim() !== '') yield read(content, line);
+      yield content.trim() === '' ? line : read(content, line);
     }
   }
 }

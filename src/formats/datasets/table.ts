@@ -3,10 +3,10 @@ import { CsvError, type Options, parse } from 'csv-parse';
 import { parse as parseAll } from 'csv-parse/sync';
 import {
   columnName,
-  type DataRecord,
   type Fields,
   foldName,
   MAX_RECORD_LENGTH,
+  type Row,
   recordError,
   recordMaker,
   tooLong,
@@ -74,7 +74,7 @@ export async function* readTable(
   text: AsyncIterable<string>,
   header: Header,
   fields: Fields,
-): AsyncGenerator<DataRecord> {
+): AsyncGenerator<Row> {
   const { names, separator } = header;
   const makeRecord = recordMaker(path, header.line, names, fields);
   const parser = parse({ ...dialect(separator), raw: true });
@@ -95,7 +95,7 @@ export async function* readTable(
       }
       // Exports that were joined together repeat the header.
       const isHeader = width > 1 && names.every((name, at) => name === cells[at]);
-      if (width > 0 && !isHeader) yield makeRecord(cells, line);
+      if (!isHeader) yield width > 0 ? makeRecord(cells, line) : line;
       line += 1 + breaks;
     }
   } catch (error) {
