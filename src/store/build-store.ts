@@ -42,6 +42,10 @@ export function buildStore(rows: ModelRows, target: string, options: BuildOption
 
 /** Fills a folder from `createFolder`. */
 export async function writeStore(rows: ModelRows, folder: string, options: BuildOptions): Promise<Manifest> {
+  if (rows.supervised && options.limit !== undefined && options.limit < rows.vocabulary.size) {
+    const problem = 'This model is a classifier, and dropping words would change its predictions';
+    throw new WordwellError('invalid_request', `${problem}. Leave out --limit.`);
+  }
   const words = distinctWords(rows, options.limit);
   const draft = draftManifest(rows, words, options);
   const neighborLists = options.index === undefined && getsLists(draft, options.neighborLists);

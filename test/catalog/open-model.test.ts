@@ -2,7 +2,7 @@ import { readdirSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { importModel, openModel } from '../../src/index.js';
-import { scratchFile, scratchFolder } from '../support/files.js';
+import { fixture, scratchFile, scratchFolder } from '../support/files.js';
 
 it('imports a file once, and again when it changes or its copy is damaged', async () => {
   const file = scratchFile('m.txt', 'a 1 2\nb 3 4\n');
@@ -23,4 +23,10 @@ it('takes the language from the option, else from the name', async () => {
   const file = scratchFile('cc.tr.300.vec', 'a 1 2\n');
   const languageWith = async (options) => (await importModel(file, join(scratchFolder(), 'm'), options)).facts.language;
   expect([await languageWith({}), await languageWith({ language: 'AZ' })]).toEqual(['tr', 'az']);
+});
+
+it("refuses to drop a classifier's words", async () => {
+  const importWith = (limit) => importModel(fixture('models/tiny-softmax.bin'), join(scratchFolder(), 'm'), { limit });
+  await expect(importWith(5)).rejects.toThrow(/Leave out --limit/);
+  expect(await importWith(1e6)).toHaveProperty('supervised.loss', 'softmax');
 });
