@@ -11,7 +11,7 @@ import {
   tooLong,
 } from './fields.js';
 import { splitCorpus, splitLines } from './lines.js';
-import { findHeader, type Header, looksLikeTable, readTable } from './table.js';
+import { findHeader, type Header, judgeTable, readTable } from './table.js';
 
 export type { DataRecord, Fields } from './fields.js';
 export { recordError } from './fields.js';
@@ -91,10 +91,14 @@ function layoutOf(path: string, lines: string[], fields: Fields): Layout {
   if (['jsonl', 'ndjson', 'json'].includes(ending) || /^\s*(\[\s*)?\{\s*"[^"]*"\s*:/.test(first)) return 'json';
   const header = findHeader(lines, fields);
   const namedTable = ending === 'csv' || ending === 'tsv';
-  if (namedTable ? header.complete : looksLikeTable(lines, header)) return header;
+  const verdict = judgeTable(lines, header);
+  if (namedTable ? header.complete : verdict === 'table') return header;
   if (first.search(LABELS) >= 0) return 'labelled';
   const needsColumns = fields.required.length > 1 || fields.columns?.text !== undefined;
-  return namedTable || (needsColumns && header.names.length > 1) ? header : 'text';
+  if (namedTable || (needsColumns && header.names.length > 1)) return header;
+  if (verdict === 'prose') return 'text';
+  const remedy = "For a table, pass --column text. For plain text, convert it with jq -Rc '{text: .}'.";
+  throw recordError(path, header.line, `this could be a table's header or a sentence. ${remedy}`);
 }
 
 async function* parseRows(

@@ -15,6 +15,9 @@ import {
 const SEPARATORS = ['\t', ';', ',', '|'];
 /** A table of one column has no separator, and spreadsheets leave its commas unquoted. */
 const NO_SEPARATOR = '\x1f';
+/** Beside `text`, one of these shows a header. */
+const TELLING_NAMES = ['id', 'label'];
+const MAX_TITLE_LINES = 5;
 const BAD_QUOTE = 'a quotation mark opens a cell and does not close it. Inside quotes, write a quotation mark twice.';
 
 export interface Header {
@@ -62,11 +65,21 @@ export function findHeader(lines: readonly string[], fields: Fields): Header {
   return best.header;
 }
 
-/** Whether the rows under a header line up with it, which a sentence that happens to hold ", text," does not. */
-export function looksLikeTable(lines: readonly string[], { line, separator, names, complete }: Header): boolean {
-  const rows = lines.slice(line).filter((row) => row.trim() !== '');
-  const aligned = rows.filter((row) => cellsOf(row, dialect(separator)).length === names.length);
-  return complete && names.length > 1 && aligned.length > rows.length / 2;
+/** Tells a table from prose in a file whose name does not say. A sentence may well hold ", text,". */
+export function judgeTable(lines: readonly string[], header: Header): 'table' | 'prose' | 'unclear' {
+  const { line, separator, names, complete } = header;
+  const filled = (cells: readonly string[]): string[] => cells.filter((cell) => cell.trim() !== '');
+  const rows = filled(lines.slice(line)).map((row) => cellsOf(row, dialect(separator)));
+  const aligned = rows.filter((cells) => cells.length === names.length);
+  const hasColumns = [names, ...aligned].some((cells) => filled(cells).length > 1);
+  if (!complete || !hasColumns || aligned.length <= rows.length / 2) return 'prose';
+
+  const titles = filled(lines.slice(0, line - 1)).length;
+  const isTelling = names.some((name) => TELLING_NAMES.includes(foldName(name)));
+  // Programs put no space after a separator, and writers do.
+  const isSpaced = ',;'.includes(separator) && lines[line - 1].includes(`${separator} `);
+  if (isSpaced && names.some((name) => name.includes(' '))) return titles > 0 && !isTelling ? 'prose' : 'unclear';
+  return (isTelling || !isSpaced) && titles <= MAX_TITLE_LINES ? 'table' : 'unclear';
 }
 
 export async function* readTable(

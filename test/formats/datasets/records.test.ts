@@ -108,3 +108,30 @@ describe('corpora', () => {
     await expect(all(readLines(scratchFolder()))).rejects.toThrow(/is a folder/);
   });
 });
+
+describe('a .txt file', () => {
+  const texts = (content, options = {}) => all(readCorpus(scratchFile('a.txt', content), options));
+
+  it.each([
+    'One line\nAnother\nThe title, text, and more\nRed, green, and blue\nOne, two, three',
+    'Words,\ntext,\nand song,\nall day long,',
+  ])('is prose: %j', async (content) => {
+    expect(await texts(content)).toEqual(content.split('\n'));
+  });
+
+  it.each([
+    'Reviews, 2024\n\nProduct name,text\na,tea\nb,cake',
+    'Reviews\t\r\nProduct name\tText\r\na\ttea\r\nb\tcake\r\n',
+    'id, text\na, tea\nb, cake',
+    ',text\n0,tea\n1,cake',
+  ])('is a table: %j', async (content) => {
+    expect(await texts(content)).toEqual(['tea', 'cake']);
+  });
+
+  it('is refused if it could be either, until a column is named', async () => {
+    const content = 'Sound, text, pictures\nCoffee, tea, milk';
+    await expect(texts(content)).rejects.toThrow(/line 1: this could be a table's header or a sentence/);
+    await expect(texts('Notes\nA label, id, text, and more\na, b, c, d')).rejects.toThrow(/line 2: this could be/);
+    expect(await texts(content, { column: 'text' })).toEqual(['tea']);
+  });
+});
