@@ -23,7 +23,7 @@ import { vectorsRoutes } from './routes/vectors.js';
 import { weaviateRoutes } from './routes/weaviate.js';
 import { wordRoutes } from './routes/words.js';
 import type { AppSettings } from './settings.js';
-import { refuseUnread } from './strict-requests.js';
+import { refuseUndecodable, refuseUnread } from './strict-requests.js';
 
 const ROUTES: readonly Routes[] = [
   wordRoutes,
@@ -78,6 +78,7 @@ export async function buildApp(
     throw new WordwellError('not_found', `There is no such ${method} route. /docs lists them all.`);
   });
   app.addHook('onRoute', addRevalidation);
+  app.addHook('onRoute', refuseUndecodable);
   app.addHook('onRoute', refuseUnread);
   addParsing(app);
   metrics.observe(app, log);

@@ -31,6 +31,8 @@ declare module 'fastify' {
     public?: boolean;
     /** The reply depends on the URL and the model alone, so the model's fingerprint is its ETag. */
     cacheable?: boolean;
+    /** Calls `requireUtf8Query` itself, and only when it must, since a hook would slow every lookup. */
+    checksEncoding?: boolean;
     /** Turns a problem into the error that another service's clients expect. */
     errorShape?: (problem: Problem) => { status: number; body: unknown };
   }

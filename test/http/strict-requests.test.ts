@@ -25,3 +25,12 @@ test("the OpenAI route ignores its clients' query fields, but not a model", asyn
   expect(await status('model=other')).toBe(404);
   expect(await status('model=other', 'tiny')).toBe(400);
 });
+
+test.for(['vector?word=', 'subwords?word=', 'neighbors?word=', 'similarity?a=tea&b='])(
+  '/v1/%s takes only UTF-8',
+  async (route) => {
+    const { send } = await testApp(TINY);
+    const status = async (word) => (await send({ url: `/v1/${route}${word}` })).statusCode;
+    expect([await status('caf%E9'), await status('caf%C3%A9'), await status('caf%25E9')]).toEqual([400, 200, 200]);
+  },
+);

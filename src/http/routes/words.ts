@@ -5,12 +5,13 @@ import { JSON_TYPE } from '../json-writer.js';
 import { checkLimit } from '../limits.js';
 import { PROBLEMS } from '../schemas/common.js';
 import { SubwordsReply, VectorReply, WordQuery } from '../schemas/words.js';
+import { requireUtf8Query } from '../strict-requests.js';
 
 export const wordRoutes: Routes = async (app, { pick, settings, metrics }) => {
   let vector = new Float32Array(MAX_DIMENSIONS);
 
   app.get('/v1/vector', {
-    config: { cacheable: true },
+    config: { cacheable: true, checksEncoding: true },
     schema: {
       operationId: 'getVector',
       tags: ['Words'],
@@ -19,15 +20,18 @@ export const wordRoutes: Routes = async (app, { pick, settings, metrics }) => {
       querystring: WordQuery,
       response: { 200: VectorReply, ...PROBLEMS },
     },
-    handler({ query }, reply): void {
+    handler(request, reply): void {
+      const { query } = request;
       const { word } = query;
       checkLimit(settings, 'maxWordBytes', Buffer.byteLength(word), 'word');
       const model = pick(reply, 'words', query.model);
       if (vector.length !== model.dimensions) vector = new Float32Array(model.dimensions);
       const match = model.lookup(word, vector, query);
-      metrics.wordsOf(model.name)[match?.source ?? 'none']++;
+      const source = match?.source ?? 'none';
+      if (source !== 'vocabulary' && word.includes('%')) requireUtf8Query(request.url);
+      metrics.wordsOf(model.name)[source]++;
       if (!match) throw model.unknownWord(word);
-      const head = JSON.stringify({ model: model.name, word, source: match.source, matched: match.matched });
+      const head = JSON.stringify({ model: model.name, word, source, matched: match.matched });
       // A string, because Node sends one in the same write as the headers.
       reply.type(JSON_TYPE).send(`${head.slice(0, -1)},"vector":[${floatsText(vector, ',')}]}` as never);
     },
