@@ -1,5 +1,6 @@
 import type { BaseModel } from '../classify/head-store.js';
 import { quote, WordwellError } from '../errors.js';
+import { Turns } from '../kernels/turns.js';
 import type { TransformerOptions } from '../model/transformer/transformer.js';
 import { requireAbility } from './open-model.js';
 import type { Plan } from './plan.js';
@@ -16,7 +17,7 @@ export class Catalog {
   /** The last plan that took effect. */
   plan: Plan = { complete: false, models: [], problems: [] };
   #models = new Map<string, { readonly served: Served; readonly stamp: string }>();
-  #applying: Promise<unknown> = Promise.resolve();
+  readonly #switches = new Turns();
   readonly #jobs = new Set<Promise<unknown>>();
   readonly #aliases: ReadonlyMap<string, string>;
   readonly #defaultModel?: string;
@@ -42,9 +43,7 @@ export class Catalog {
 
   /** Switches to a plan in one step. A model that fails to open keeps its old version, and the failure is thrown. */
   apply(plan: Plan): Promise<void> {
-    const applied = this.#applying.then(() => this.#switchTo(plan));
-    this.#applying = applied.catch(() => {});
-    return applied;
+    return this.#switches.take(() => this.#switchTo(plan));
   }
 
   /** Keeps every model that is loaded now open until `job` ends. Any use of a model across an `await` needs this. */

@@ -1,4 +1,5 @@
 import { formatCount, quote, WordwellError } from '../errors.js';
+import { Turns } from '../kernels/turns.js';
 import type { Embedder } from '../model/embedder.js';
 import type { JobOptions } from '../progress.js';
 import { parseRecord } from './database.js';
@@ -7,7 +8,6 @@ import { parseFilter } from './filter.js';
 import type { Folder } from './folder.js';
 import { reembed } from './reembed.js';
 import { describe, requireTiedTo } from './state.js';
-import { Turns } from './turns.js';
 import {
   type CollectionInfo,
   type NewDocument,

@@ -1,13 +1,13 @@
 import { formatCount, quote, WordwellError } from '../errors.js';
 import { Pacer } from '../kernels/pacer.js';
 import type { Ranking } from '../kernels/top-k.js';
+import { Turns } from '../kernels/turns.js';
 import { rankByBlend } from './blend.js';
 import { rankByKeywords } from './bm25.js';
 import { type Database, parseRecord, type Reader } from './database.js';
 import type { Condition } from './filter.js';
 import { type CollectionState, describe, requireTiedTo } from './state.js';
 import { queryTerms } from './terms.js';
-import { Turns } from './turns.js';
 import type { SearchResult } from './types.js';
 import { View } from './view.js';
 

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { WordwellError } from '../errors.js';
+import { Turns } from '../kernels/turns.js';
 import { builtFile } from '../kernels/wasm.js';
-import { Turns } from './turns.js';
 import type { WriteCall, WriteReply } from './writer-thread.js';
 import type { Writes } from './writes.js';
 
