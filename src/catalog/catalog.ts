@@ -1,5 +1,5 @@
 import type { BaseModel } from '../classify/head-store.js';
-import { quote, WordwellError } from '../errors.js';
+import { errorData, quote, WordwellError } from '../errors.js';
 import { Turns } from '../kernels/turns.js';
 import type { TransformerOptions } from '../model/transformer/transformer.js';
 import { requireAbility } from './open-model.js';
@@ -16,6 +16,10 @@ export interface CatalogOptions extends TransformerOptions {
 export class Catalog {
   /** The last plan that took effect. */
   plan: Plan = { complete: false, models: [], problems: [] };
+  /** The planned models that this process could not open. One that had an earlier version is still served. */
+  failures: Plan['problems'] = [];
+  /** Whether every model that should be served is. */
+  complete = false;
   #models = new Map<string, { readonly served: Served; readonly stamp: string }>();
   readonly #switches = new Turns();
   readonly #jobs = new Set<Promise<unknown>>();
@@ -34,7 +38,7 @@ export class Catalog {
   }
 
   get ready(): boolean {
-    return this.plan.complete && this.#models.size > 0;
+    return this.complete && this.#models.size > 0;
   }
 
   aliasesOf(name: string): string[] {
@@ -44,6 +48,11 @@ export class Catalog {
   /** Switches to a plan in one step. A model that fails to open keeps its old version, and the failure is thrown. */
   apply(plan: Plan): Promise<void> {
     return this.#switches.take(() => this.#switchTo(plan));
+  }
+
+  /** Tries again to open what failed. */
+  retry(): Promise<void> {
+    return this.#switches.take(() => this.#switchTo(this.plan));
   }
 
   /** Keeps every model that is loaded now open until `job` ends. Any use of a model across an `await` needs this. */
@@ -67,7 +76,7 @@ export class Catalog {
     const at = reference.lastIndexOf('@');
     const served = at > 0 ? this.#find(reference.slice(0, at)) : undefined;
     if (served?.fingerprint === reference.slice(at + 1)) return served;
-    if (!served) this.#requireComplete();
+    if (!served && this.#mayArrive([reference, reference.slice(0, Math.max(at, 0))])) this.#requireComplete();
     if (at <= 0) throw new WordwellError('unknown_model', `There is no model ${quote(reference)}. ${this.#listing()}`);
     const now = served ? `The current one is ${served.name}@${served.fingerprint}.` : this.#listing();
     throw new WordwellError('model_changed', `${quote(reference)} is no longer served. ${now}`);
@@ -80,6 +89,11 @@ export class Catalog {
 
   #find(name: string): Served | undefined {
     return (this.#models.get(name) ?? this.#models.get(this.#aliases.get(name) ?? ''))?.served;
+  }
+
+  #mayArrive(names: readonly string[]): boolean {
+    const meant = [...names, ...names.map((name) => this.#aliases.get(name))];
+    return !this.plan.complete || this.failures.some(({ model }) => meant.includes(model));
   }
 
   /** A head's base model may be served under any name. */
@@ -103,7 +117,7 @@ export class Catalog {
   }
 
   #requireComplete(): void {
-    if (!this.plan.complete) throw new WordwellError('not_ready', 'Models are still being loaded; see /readyz.');
+    if (!this.complete) throw new WordwellError('not_ready', 'Models are still being loaded; see /readyz.');
   }
 
   #listing(models = this.models): string {
@@ -114,21 +128,23 @@ export class Catalog {
   async #switchTo(plan: Plan): Promise<void> {
     const before = this.#models;
     const after: typeof before = new Map();
-    const failures: unknown[] = [];
+    const errors = new Map<string, unknown>();
     for (const { name, folder, stamp } of plan.models) {
       let entry = before.get(name);
       try {
         if (entry?.stamp !== stamp) entry = { served: await openServed(folder, name, this.#opening), stamp };
       } catch (error) {
-        failures.push(error);
+        errors.set(name, error);
       }
       if (entry) after.set(name, entry);
     }
     this.#models = after;
     this.plan = plan;
+    this.failures = Array.from(errors, ([model, error]) => ({ model, detail: errorData(error).message }));
+    this.complete = plan.complete && after.size === plan.models.length;
     for (const [name, { served }] of before) {
       if (after.get(name)?.served !== served) this.hold(Promise.allSettled(this.#jobs).then(() => served.close()));
     }
-    if (failures.length > 0) throw failures[0];
+    if (errors.size > 0) throw [...errors.values()][0];
   }
 }

@@ -9,6 +9,7 @@ import type { Metrics } from './metrics.js';
 import type { WorkerSettings } from './settings.js';
 
 const IDLE_CHECK_MS = 100;
+const REOPEN_MS = 1000;
 
 /** One listening process, or several behind one port. */
 export interface Listener {
@@ -19,7 +20,7 @@ export interface Listener {
   close(): Promise<void>;
 }
 
-/** Listens in this process. A first plan is applied before the port opens, so a new worker never answers 503. */
+/** Listens in this process. A first plan is applied before the port opens, so a new worker answers at once. */
 export async function startWorker(
   settings: WorkerSettings,
   log: Logger,
@@ -27,8 +28,16 @@ export async function startWorker(
 ): Promise<Listener & { metrics: Metrics }> {
   setThreadCount(settings.threads);
   const catalog = new Catalog(settings);
-  const apply = (plan: Plan): Promise<void> =>
-    catalog.apply(plan).catch((error: unknown) => log.error(errorData(error), 'Could not open a model'));
+  let reopen: NodeJS.Timeout | undefined;
+  let lastFailure: string | undefined;
+  /** No new plan may ever come, so a model that would not open is tried until it does. */
+  function onFailure(error: unknown): void {
+    if (String(error) !== lastFailure) log.error(errorData(error), 'Could not open a model; trying again');
+    lastFailure = String(error);
+    clearTimeout(reopen);
+    reopen = setTimeout(() => catalog.retry().catch(onFailure), REOPEN_MS).unref();
+  }
+  const apply = (plan: Plan): Promise<void> => catalog.apply(plan).catch(onFailure);
   const { app, metrics } = await buildApp(catalog, settings, log);
   metrics.watchProcess();
   if (firstPlan) await apply(firstPlan);

@@ -24,7 +24,7 @@ export const collectionRoutes: Routes = async (app, { catalog, settings, queue, 
 
   /** A model that is still loading is not yet a missing one. */
   function withModel(name: string, patient = false): Promise<Collection> {
-    if (!catalog.plan.complete) catalog.named(collections.get(name).info().model);
+    if (!catalog.complete) catalog.named(collections.get(name).info().model);
     return follower.collection(name, patient);
   }
 

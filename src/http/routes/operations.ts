@@ -19,13 +19,14 @@ export const operationRoutes: Routes = async (app, { catalog, settings, metrics 
       response: { 200: ReadyReply, 503: ReadyReply },
     },
     async handler(_request, reply) {
-      const { complete, importing, problems } = catalog.plan;
+      const { complete, plan, failures } = catalog;
+      const problems = [...plan.problems, ...failures];
       reply.code(catalog.ready ? 200 : 503);
       return {
         status: catalog.ready ? ('ready' as const) : complete ? ('empty' as const) : ('loading' as const),
-        importing,
+        importing: plan.importing,
         // They name paths, and this route takes no key.
-        problems: problems.length > 0 && settings.apiKeys.length === 0 ? [...problems] : undefined,
+        problems: problems.length > 0 && settings.apiKeys.length === 0 ? problems : undefined,
       };
     },
   });
