@@ -58,6 +58,7 @@ export async function createFolder<Result>(
     fs.mkdirSync(built);
     const result = await fill(built);
     await Promise.all([...fs.readdirSync(built), '.'].map((name) => sync(join(built, name))));
+    makeReadOnly(built);
     options.signal?.throwIfAborted();
     checkTarget(target, options);
     if (fs.existsSync(path)) fs.renameSync(path, join(workspaceOf(path), 'old'));
@@ -115,6 +116,18 @@ function removeWorkspace(target: string, lock: number): void {
     fs.rmdirSync(workspaceOf(target));
   } catch {
     // The next builder has moved in already, and will remove it.
+  }
+}
+
+/** Stops `cp` from cutting a file short under a process that has it mapped, which would die of SIGBUS. */
+function makeReadOnly(folder: string): void {
+  for (const name of fs.readdirSync(folder, { recursive: true, encoding: 'utf8' })) {
+    const stats = fs.statSync(join(folder, name));
+    try {
+      if (stats.isFile()) fs.chmodSync(join(folder, name), stats.mode & 0o444);
+    } catch {
+      // Some mounts have no modes, and a store is sound without them.
+    }
   }
 }
 

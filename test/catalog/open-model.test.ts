@@ -1,4 +1,4 @@
-import { readdirSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { importModel, openModel } from '../../src/index.js';
@@ -15,6 +15,7 @@ it('imports a file once, and again when it changes or its copy is damaged', asyn
   expect([await first(), statSync(cached()).mtimeMs]).toEqual([1, mtimeMs]);
   writeFileSync(file, 'a 5 2\nb 3 4\nc 0 0\n');
   expect([await first(), readdirSync(cacheDir).length]).toEqual([5, 1]);
+  chmodSync(cached(), 0o644);
   truncateSync(cached(), 100);
   expect(await first()).toBe(5);
 });

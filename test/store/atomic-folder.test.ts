@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeEach, expect, it } from 'vitest';
@@ -61,4 +61,9 @@ it.for([
   for (const [name, text] of Object.entries(files)) writeFileSync(join(target, name), text);
   await expect(createFolder(target, { overwrite: true }, writing('new'))).rejects.toThrow(/will not be replaced/);
   expect(readdirSync(target)).toEqual(Object.keys(files));
+});
+
+it("makes a store's files read-only", async () => {
+  await createFolder(target, {}, writing('one'));
+  expect(statSync(join(target, 'manifest.json')).mode & 0o222).toBe(0);
 });

@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { chmodSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
@@ -92,6 +92,7 @@ describe('a damaged store', () => {
     ['manifest.json', (path) => writeFileSync(path, '{"formatVersion":99}'), /Upgrade wordwell/],
   ])('is refused: %s, case %#', async (file, harm, message) => {
     const folder = await storeOf(rowsOf(ANIMALS));
+    chmodSync(join(folder, file), 0o644);
     harm(join(folder, file));
     expect(() => Store.open(folder)).toThrow(message);
   });
