@@ -3,8 +3,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { errorData, WordwellError } from '../errors.js';
 import type { TransformerOptions } from '../model/transformer/transformer.js';
-import type { Progress } from '../progress.js';
+import type { JobOptions, Progress } from '../progress.js';
 import { removeCached } from './cache.js';
+import { isCutShort } from './cut-short.js';
 import { importInChild } from './import-in-child.js';
 import { folderFor } from './open-model.js';
 import type { Plan, PlannedModel } from './plan.js';
@@ -129,10 +130,7 @@ export class Watcher {
       publishedAt = performance.now();
       this.#publish({ ...progress, model: name });
     };
-    const folder = await folderFor(source, { cacheDir, signal, onProgress }, (...job) => {
-      log.info({ model: name, path }, 'Importing; later starts use the cache');
-      return importInChild(...job);
-    });
+    const folder = await folderFor(source, { cacheDir, signal, onProgress }, (...job) => this.#import(name, ...job));
     // Opened here first, so that no worker is told to serve what cannot be opened.
     const served = await openServed(folder, name, this.options);
     try {
@@ -144,6 +142,16 @@ export class Watcher {
     this.#problems.delete(name);
     log.info({ model: name, fingerprint: served.fingerprint, path }, 'Serving a model');
     this.#publish();
+  }
+
+  async #import(name: string, path: string, target: string, job: JobOptions): Promise<void> {
+    this.options.log.info({ model: name, path }, 'Importing; later starts use the cache');
+    await importInChild(path, target, job);
+    const earlier = this.#models.get(name);
+    if (!earlier || !(await isCutShort(target, earlier.folder))) return;
+    removeCached(target);
+    const remedy = 'If that is meant, restart the server.';
+    throw new WordwellError('truncated_file', `${path} holds only the first of the words that it had. ${remedy}`);
   }
 
   #remove(name: string): void {

@@ -80,3 +80,17 @@ it('refuses to start on a missing path, an empty folder, a shared name or a bad 
   writeFileSync(join(folder, 'm.txt'), vec(1));
   expect(() => watch(folder)).toThrow(/would both be the model m/);
 });
+
+it('keeps the old version while a file with no header holds only its first words', async () => {
+  const file = join(scratchFolder(), 'm.txt');
+  writeFileSync(file, 'a 1 0\nb 0 1\nc 1 1\n');
+  const { catalog, start, settle, value } = watch(file);
+  await start();
+  writeFileSync(file, 'a 2 0\nb 0 1\n');
+  await settle();
+  expect([value(), catalog.plan.problems]).toMatchObject([1, [{ model: 'm' }]]);
+  expect(readdirSync(catalog.plan.models[0].folder)).toContain('words.lmdb');
+  writeFileSync(file, 'a 3 0\nc 0 1\n');
+  await settle();
+  expect([value(), catalog.plan.problems]).toEqual([3, []]);
+});
