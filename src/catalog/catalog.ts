@@ -140,7 +140,7 @@ export class Catalog {
     }
     this.#models = after;
     this.plan = plan;
-    this.failures = Array.from(errors, ([model, error]) => ({ model, detail: errorData(error).message }));
+    this.failures = Array.from(errors, ([model, error]) => ({ model, code: errorData(error).code }));
     this.complete = plan.complete && after.size === plan.models.length;
     for (const [name, { served }] of before) {
       if (after.get(name)?.served !== served) this.hold(Promise.allSettled(this.#jobs).then(() => served.close()));

@@ -1,3 +1,4 @@
+import type { ErrorCode } from '../errors.js';
 import type { Progress } from '../progress.js';
 
 /** What should be served right now. The watcher makes it; every worker's catalog follows it. */
@@ -6,8 +7,8 @@ export interface Plan {
   readonly complete: boolean;
   readonly models: readonly PlannedModel[];
   readonly importing?: Progress & { readonly model: string };
-  /** Why the newest version of a model is not being served. */
-  readonly problems: readonly { readonly model: string; readonly detail: string }[];
+  /** Why the newest version of a model is not being served. Messages name paths, so they go only to the log. */
+  readonly problems: readonly { readonly model: string; readonly code: ErrorCode }[];
 }
 
 export interface PlannedModel {

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
-import { errorData, WordwellError } from '../errors.js';
+import { type ErrorCode, errorData, WordwellError } from '../errors.js';
 import type { TransformerOptions } from '../model/transformer/transformer.js';
 import type { JobOptions, Progress } from '../progress.js';
 import { removeCached } from './cache.js';
@@ -27,6 +27,7 @@ export interface WatchOptions extends TransformerOptions {
 
 interface Problem {
   readonly stamp: string;
+  readonly code: ErrorCode;
   readonly detail: string;
   readonly tries: number;
   readonly retryAt: number;
@@ -169,14 +170,14 @@ export class Watcher {
     const tries = last?.stamp === stamp ? last.tries + 1 : 1;
     const permanent = ['unknown_format', 'truncated_file', 'malformed_file'].includes(code);
     const retryAt = permanent ? Number.POSITIVE_INFINITY : this.#scans + FIRST_RETRY_SCANS ** tries;
-    this.#problems.set(name, { stamp, detail, tries, retryAt });
+    this.#problems.set(name, { stamp, code, detail, tries, retryAt });
     const outcome = this.#models.has(name) ? 'The previous version is still served' : 'A model cannot be served';
     if (detail !== last?.detail) this.options.log.error({ model: name, code, detail }, outcome);
     this.#publish();
   }
 
   #publish(importing?: Plan['importing']): void {
-    const problems = [...this.#problems].map(([model, { detail }]) => ({ model, detail }));
+    const problems = [...this.#problems].map(([model, { code }]) => ({ model, code }));
     this.options.onPlan({ complete: this.#complete, models: [...this.#models.values()], importing, problems });
   }
 }

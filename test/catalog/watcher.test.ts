@@ -46,7 +46,7 @@ it('follows a file that is overwritten, broken, joined by another and removed', 
   await buildStore(rowsOf([['a', [4]]]), join(folder, 'n.wordwell'));
   await settle();
   expect([value(), value('n')]).toEqual([2, 4]);
-  expect(catalog.plan.problems).toEqual([{ model: 'm', detail: expect.stringContaining('m.vec') }]);
+  expect(catalog.plan.problems).toEqual([{ model: 'm', code: 'truncated_file' }]);
 
   rmSync(join(folder, 'm.vec'));
   await buildStore(rowsOf([['a', [5]]]), join(folder, 'n.wordwell'), { overwrite: true });

@@ -19,7 +19,10 @@ test('a worker that cannot open a model answers 503 for it, is not ready, and tr
 
   expect(await Promise.all(['good', 'late', 'late@1', '', 'none'].map(status))).toEqual([200, 503, 503, 503, 404]);
   const readiness = await get('/readyz');
-  expect([readiness.status, await readiness.json()]).toMatchObject([503, { problems: [{ model: 'late' }] }]);
+  expect([readiness.status, await readiness.json()]).toEqual([
+    503,
+    { status: 'loading', problems: [{ model: 'late', code: 'damaged_store', title: 'The store is damaged' }] },
+  ]);
   renameSync(`${folder}.away`, folder);
   await expect.poll(() => status('late'), { timeout: 10_000 }).toBe(200);
   expect(await (await get('/readyz')).json()).toEqual({ status: 'ready' });

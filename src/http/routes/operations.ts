@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ERROR_TITLES } from '../../errors.js';
 import type { Routes } from '../context.js';
 import { PROBLEMS } from '../schemas/common.js';
 import { HealthReply, ReadyReply } from '../schemas/models.js';
@@ -20,12 +21,16 @@ export const operationRoutes: Routes = async (app, { catalog, settings, metrics 
     },
     async handler(_request, reply) {
       const { complete, plan, failures } = catalog;
-      const problems = [...plan.problems, ...failures];
+      const problems = [...plan.problems, ...failures].map(({ model, code }) => ({
+        model,
+        code,
+        title: ERROR_TITLES[code],
+      }));
       reply.code(catalog.ready ? 200 : 503);
       return {
         status: catalog.ready ? ('ready' as const) : complete ? ('empty' as const) : ('loading' as const),
         importing: plan.importing,
-        // They name paths, and this route takes no key.
+        // This route takes no key.
         problems: problems.length > 0 && settings.apiKeys.length === 0 ? problems : undefined,
       };
     },

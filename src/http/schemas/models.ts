@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ModelInfo } from '../../store/describe.js';
-import { ModelName } from './common.js';
+import { ModelName, Problem } from './common.js';
 
 export const ModelParams = z.object({ name: ModelName.meta({ examples: ['starter'] }) });
 
@@ -21,7 +21,7 @@ export const ReadyReply = z.object({
   status: z.enum(['ready', 'loading', 'empty']),
   importing: z.object({ model: z.string(), stage: z.string(), done: z.number(), total: z.number() }).optional(),
   problems: z
-    .array(z.object({ model: z.string(), detail: z.string() }))
+    .array(z.object({ model: z.string(), code: Problem.shape.code, title: z.string() }))
     .optional()
-    .describe('Why the newest version of a model is not served. With an API key set, only the log says'),
+    .describe('Why the newest version of a model is not served; the log has more. Left out if an API key is set'),
 });

@@ -34,6 +34,8 @@ export function waiting({ status, importing, problems = [] }: Readiness): HTMLEl
     return notice(`Importing ${model}`, 'This happens once. Later starts take a moment.', progress, stage);
   }
   if (status !== 'empty') return notice('Loading the models', 'This page opens when they are ready.', html('progress'));
-  const reasons = problems.map(({ model, detail }) => html('p', { class: 'fault' }, `${model}: ${detail}`));
+  const reasons = problems.map(({ model, title }) =>
+    html('p', { class: 'fault' }, `${model}: ${title}. The server's log has more.`),
+  );
   return notice('No model is loaded', 'Name a model file or a folder.', commands('wordwell serve MODEL'), ...reasons);
 }

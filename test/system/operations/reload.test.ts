@@ -63,8 +63,8 @@ test.for([
 test('a half-copied file leaves the old model serving and says why, until the rest arrives', async () => {
   const { folder, server, traffic, untilSeen } = await serveFolder(overwrite);
   writeFileSync(join(folder, 'model.vec'), versionedModel(2).slice(0, 1000));
-  const problem = async () => (await getJson(server, '/readyz')).problems?.[0].detail;
-  await expect.poll(problem, PATIENTLY).toMatch(/model\.vec/);
+  const problem = async () => (await getJson(server, '/readyz')).problems?.[0];
+  await expect.poll(problem, PATIENTLY).toMatchObject({ model: 'model' });
   expect(await QUESTIONS.vector(server.url)).toContain(1);
 
   overwrite(folder, 2);
