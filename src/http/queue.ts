@@ -1,3 +1,4 @@
+import { type Readable, Transform } from 'node:stream';
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import type { Catalog } from '../catalog/catalog.js';
 import { flagOf, WordwellError } from '../errors.js';
@@ -20,22 +21,26 @@ export class Queue {
     readonly settings: AppSettings,
   ) {}
 
-  /** Counts each large body from before it is read. */
+  /** Counts each large body: from before it is read if its length is known, and else as it arrives. */
   admitBodies(app: FastifyInstance): void {
-    const { maxBodyBytes } = this.settings;
-    app.addHook('onRequest', (request, reply, done) => {
+    app.addHook('preParsing', (request, reply, body, done) => {
       if (request.method === 'GET') return done();
-      const { headers } = request;
-      const bytes = headers['transfer-encoding'] ? maxBodyBytes : Number(headers['content-length'] ?? 0);
-      if (bytes > FREE_BYTES && bytes <= maxBodyBytes) this.#reserve(reply, bytes);
+      if (request.headers['transfer-encoding']) return done(null, this.#counted(body, reply));
+      const bytes = Number(request.headers['content-length'] ?? 0);
+      if (bytes <= this.settings.maxBodyBytes) this.reserve(reply, bytes);
       done();
     });
+  }
+
+  /** Counts memory that a request holds until its reply has been read. */
+  reserve(reply: FastifyReply, bytes: number): void {
+    if (bytes > FREE_BYTES && !this.#openAccount(reply)(bytes)) throw overloaded('maxQueueBytes');
   }
 
   /** Checks the size of a reply before it is computed, and counts it until the client has read it. */
   expectValues(reply: FastifyReply, values: number, field: string): void {
     checkLimit(this.settings, 'maxReplyValues', values, field);
-    if (values * BYTES_PER_VALUE > FREE_BYTES) this.#reserve(reply, values * BYTES_PER_VALUE);
+    this.reserve(reply, values * BYTES_PER_VALUE);
   }
 
   /**
@@ -66,20 +71,40 @@ export class Queue {
     }
   }
 
-  #reserve(reply: FastifyReply, bytes: number): void {
+  #counted(body: Readable, reply: FastifyReply): Readable {
+    const hold = this.#openAccount(reply);
+    let bytes = 0;
+    const counter = new Transform({
+      transform(chunk: Buffer, _encoding, done): void {
+        bytes += chunk.length;
+        done(bytes <= FREE_BYTES || hold(bytes) ? null : overloaded('maxQueueBytes'), chunk);
+      },
+    });
+    // Not `pipeline`, which would close the socket before a refusal is sent. Fastify stops listening once it refuses.
+    body.on('error', (error) => counter.destroy(error));
+    return body.pipe(counter.on('error', () => {}));
+  }
+
+  /** Gives a function that sets what a request holds, or returns false if there is no room. Alone, anything fits. */
+  #openAccount(reply: FastifyReply): (bytes: number) => boolean {
     const { socket } = reply.request.raw;
-    if (socket.destroyed) return;
-    if (this.bytes > 0 && this.bytes + bytes > this.settings.maxQueueBytes) throw overloaded('maxQueueBytes');
-    let held = bytes;
+    if (socket.destroyed) return () => true;
+    let [held, closed] = [0, false];
     const release = (): void => {
       this.bytes -= held;
-      held = 0;
+      [held, closed] = [0, true];
       socket.off('close', release);
     };
-    this.bytes += bytes;
     // A pipelined reply that never got its turn does not close; only its socket does.
     reply.raw.once('close', release);
     socket.setMaxListeners(0).once('close', release);
+    return (bytes) => {
+      if (closed) return true;
+      const others = this.bytes - held;
+      if (others > 0 && others + bytes > this.settings.maxQueueBytes) return false;
+      [this.bytes, held] = [others + bytes, bytes];
+      return true;
+    };
   }
 }
 
