@@ -131,3 +131,10 @@ describe('similarity of texts', () => {
     expect((await post('/v1/similarity', { pairs })).json().similarities).toEqual(expected);
   });
 });
+
+it('holds token ids to the size of the text that they stand for', async () => {
+  const { post } = await testApp([fixture('models/tiny.bin')], { maxBodyBytes: 1000 });
+  const spaces = (count) => post('/v1/embeddings', { input: Array(count).fill(58_040) }); // 128 each
+  expect((await spaces(7)).statusCode).toBe(200);
+  expect((await spaces(8)).json().error).toMatchObject({ code: 'limit_exceeded', param: 'input' });
+});

@@ -3,7 +3,7 @@ import type { z } from 'zod';
 import { WordwellError } from '../../errors.js';
 import { type Embeddings, embeddingAt } from '../../model/embedder.js';
 import { decodeTokenIds } from '../../text/token-ids.js';
-import type { Routes } from '../context.js';
+import type { Context, Routes } from '../context.js';
 import { embedTexts } from '../embed-texts.js';
 import { JsonWriter } from '../json-writer.js';
 import { checkLimit } from '../limits.js';
@@ -31,12 +31,21 @@ export const openAiRoutes: Routes = async (app, context) => {
       }
       const items = typeof input === 'string' || typeof input[0] === 'number' ? [input] : input;
       checkLimit(context.settings, 'maxTexts', items.length, 'input');
-      const texts = Array.isArray(items[0]) ? await decodeTokenIds(items as number[][], 'input') : (items as string[]);
+      const texts = Array.isArray(items[0]) ? await decode(context, reply, items as number[][]) : (items as string[]);
       const embeddings = await embedTexts(context, reply, { texts, field: 'input', model, dimensions, pooling });
       return writeList(reply, embeddings, body);
     },
   });
 };
+
+/** Token ids may stand for no more text than a body could hold. */
+function decode({ queue, settings }: Context, reply: FastifyReply, lists: number[][]): Promise<string[]> {
+  const admit = (bytes: number): void => {
+    checkLimit(settings, 'maxBodyBytes', bytes, 'input');
+    queue.reserve(reply, bytes);
+  };
+  return queue.run(reply, (signal) => decodeTokenIds(lists, { field: 'input', admit, signal }));
+}
 
 function writeList(reply: FastifyReply, embeddings: Embeddings & { model: string }, body: Body): never {
   const json = new JsonWriter(reply, embeddings.vectors.length);
