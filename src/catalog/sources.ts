@@ -8,7 +8,8 @@ import { stampOf } from './cache.js';
 import { folderStamp } from './kinds.js';
 
 export const STARTER = fileURLToPath(new URL('../../models/starter.wordwell', import.meta.url));
-const NOT_MODELS = /^\.|readme|licen[cs]e|notice/i;
+/** Hidden files, and the papers that come with a model and share GloVe's ending. */
+const NOT_MODELS = /^\.|^lost\+found$|(?<![a-z])(readme|licen[cs]es?|notices?)([^a-z].*)?\.txt$/i;
 
 /** A model on disk, as it is right now. */
 export interface Source {
@@ -17,6 +18,8 @@ export interface Source {
   /** A file must be imported first; a folder opens as it is. */
   readonly isFile: boolean;
   readonly stamp: string;
+  /** Why it cannot even be looked at. */
+  readonly fault?: Error;
 }
 
 /** `starter` is the packaged model, unless a file has that name. */
@@ -43,8 +46,19 @@ export function sourceAt(path: string): Source | undefined {
 export function sourcesAt(path: string): Source[] {
   const source = sourceAt(path);
   if (source || !existsSync(path)) return source ? [source] : [];
-  return readdirSync(path, { withFileTypes: true })
-    .filter((entry) => !NOT_MODELS.test(entry.name) && entry.name !== 'lost+found')
-    .flatMap((entry) => sourceAt(join(path, entry.name)) ?? [])
+  return readdirSync(path)
+    .filter((name) => !NOT_MODELS.test(name))
+    .flatMap((name) => entryAt(join(path, name)) ?? [])
     .filter((found) => !found.isFile || hasModelEnding(found.path));
+}
+
+/** An entry that cannot be read counts as a file, so it is a problem if named like a model, and else passed over. */
+function entryAt(path: string): Source | undefined {
+  try {
+    return sourceAt(path);
+  } catch (cause) {
+    const { code } = cause as NodeJS.ErrnoException;
+    const fault = new WordwellError('not_found', `${path} cannot be read (${code}).`, { cause });
+    return { name: modelName(path), path, isFile: true, stamp: fault.message, fault };
+  }
 }

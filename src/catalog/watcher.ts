@@ -40,6 +40,8 @@ interface Problem {
 export class Watcher {
   readonly #models = new Map<string, PlannedModel & { readonly cached: boolean }>();
   readonly #problems = new Map<string, Problem>();
+  /** What each path held when it could last be read, and why it cannot be now. */
+  readonly #listings = new Map<string, { readonly sources: Source[]; readonly fault?: string }>();
   #lastScan: Map<string, Source[]>;
   #scans = 0;
   #complete = false;
@@ -117,12 +119,29 @@ export class Watcher {
 
   #scan(): Map<string, Source[]> {
     const byName = new Map<string, Source[]>();
-    const byPath = new Map(this.paths.flatMap(sourcesAt).map((source) => [resolve(source.path), source]));
+    const byPath = new Map(
+      this.paths.flatMap((path) => this.#list(path)).map((source) => [resolve(source.path), source]),
+    );
     for (const source of byPath.values()) byName.set(source.name, [...(byName.get(source.name) ?? []), source]);
     return byName;
   }
 
+  /** A path that cannot be read keeps its models, and does not hold up the others. */
+  #list(path: string): Source[] {
+    const last = this.#listings.get(path);
+    let listing: NonNullable<typeof last>;
+    try {
+      listing = { sources: sourcesAt(path) };
+    } catch (error) {
+      listing = { sources: last?.sources ?? [], fault: errorData(error).message };
+      if (listing.fault !== last?.fault) this.options.log.warn(errorData(error), 'Could not look for changed models');
+    }
+    this.#listings.set(path, listing);
+    return listing.sources;
+  }
+
   async #load(source: Source): Promise<void> {
+    if (source.fault) throw source.fault;
     const { name, path, stamp, isFile } = source;
     const { cacheDir, warm, log, signal } = this.options;
     let publishedAt = Number.NEGATIVE_INFINITY;

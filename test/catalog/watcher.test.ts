@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, renameSync, rmSync, symlinkSync, writeFileSync 
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { Catalog } from '../../src/catalog/catalog.js';
+import { sourcesAt } from '../../src/catalog/sources.js';
 import { Watcher } from '../../src/catalog/watcher.js';
 import { createLog } from '../../src/http/log.js';
 import { buildStore } from '../../src/store/build-store.js';
@@ -10,7 +11,7 @@ import { rowsOf } from '../support/rows.js';
 
 const vec = (value) => `2 2\na ${value} 0\nb 0 1\n`;
 
-function watch(path) {
+function watch(...paths) {
   const catalog = new Catalog();
   const cacheDir = scratchFolder();
   let applied = Promise.resolve();
@@ -18,7 +19,7 @@ function watch(path) {
     applied = catalog.apply(plan);
   };
   const { signal } = new AbortController();
-  const watcher = new Watcher([path], { cacheDir, warm: true, log: createLog('silent'), signal, onPlan });
+  const watcher = new Watcher(paths, { cacheDir, warm: true, log: createLog('silent'), signal, onPlan });
   const check = () => watcher.check().then(() => applied);
   return {
     catalog,
@@ -93,4 +94,24 @@ it('keeps the old version while a file with no header holds only its first words
   writeFileSync(file, 'a 3 0\nc 0 1\n');
   await settle();
   expect([value(), catalog.plan.problems]).toEqual([3, []]);
+});
+
+it('goes on reloading past entries and paths that cannot be read', async () => {
+  const [folder, named] = [scratchFolder(), join(scratchFolder(), 'named.vec')];
+  for (const file of [join(folder, 'm.vec'), named]) writeFileSync(file, vec(1));
+  const { catalog, start, settle, value } = watch(folder, named);
+  await start();
+  rmSync(named);
+  for (const loop of [join(folder, 'loop'), join(folder, 'broken.vec'), named]) symlinkSync(loop, loop);
+  writeFileSync(join(folder, 'm.vec'), vec(2));
+  await settle();
+  expect([value(), value('named'), catalog.plan.problems]).toEqual([2, 1, [{ model: 'broken', code: 'not_found' }]]);
+});
+
+it('passes over papers, but not models that are named like them', () => {
+  const folder = scratchFolder();
+  const papers = ['README.txt', 'WORDNET-LICENSE.txt', 'notice_en.txt', 'LICENSE'];
+  for (const name of [...papers, 'license-terms.vec', 'noticeboard.txt']) writeFileSync(join(folder, name), vec(1));
+  mkdirSync(join(folder, 'notices.wordwell'));
+  expect(sourcesAt(folder).map(({ name }) => name)).toEqual(['license-terms', 'noticeboard', 'notices']);
 });
