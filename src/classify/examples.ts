@@ -3,6 +3,7 @@ import { displayName } from '../formats/datasets/decode.js';
 import { readRecords, recordError } from '../formats/datasets/records.js';
 import type { JobOptions } from '../progress.js';
 import { lowerCase } from '../text/casing.js';
+import { normalize } from '../text/normalize.js';
 import { withoutPrefix } from './classifier.js';
 
 /** Far more than a linear head can tell apart; a file with more most likely has the wrong column as its label. */
@@ -40,7 +41,7 @@ export async function readExamples(
     const blank: number[] = [];
     const before = examples.length;
     for await (const { line, values, labels = [] } of readRecords(path, fields, options)) {
-      const label = withoutPrefix(values.label.trim()).normalize('NFC');
+      const label = normalize(withoutPrefix(values.label.trim()));
       if (label === '') throw recordError(path, line, 'the label is empty. Fill it in, or remove the row.');
       if (new Set(labels).size > 1) throw recordError(path, line, `it has ${labels.length} labels. Keep one.`);
       if (counts.set(label, (counts.get(label) ?? 0) + 1).size > MAX_LABELS) {
@@ -68,7 +69,7 @@ export async function readExamples(
 
 /** A label without its case and spaces. `I` may stand for `i` or for Turkish `ı`, so there are two forms. */
 function foldedForms(label: string): string[] {
-  return ['en', 'tr'].map((language) => lowerCase(label.normalize('NFC').replace(/[\s\p{Cf}]/gu, ''), language));
+  return ['en', 'tr'].map((language) => lowerCase(normalize(label).replace(/[\s\p{Cf}]/gu, ''), language));
 }
 
 /** The one of `labels` that is `label` but for case and spaces. */

@@ -1,4 +1,5 @@
 import { lowerCase } from '../text/casing.js';
+import { normalize } from '../text/normalize.js';
 import { tokenize } from '../text/tokenize.js';
 
 // Saved heads depend on everything in this file: a change needs a new format version.
@@ -36,7 +37,7 @@ function add(hash: number): void {
 export function featuresOf(text: string): Uint32Array {
   count = 0;
   let previous: number | undefined;
-  for (const token of tokenize(lowerCase(text.slice(0, FEATURE_LENGTH).normalize('NFC'), undefined))) {
+  for (const token of tokenize(lowerCase(normalize(text.slice(0, FEATURE_LENGTH)), undefined))) {
     const word = token[0] >= '0' && token[0] <= '9' ? '0' : token;
     let hash = FNV_OFFSET;
     for (let length = 1; length <= word.length; length++) {

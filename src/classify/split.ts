@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { lowerCase } from '../text/casing.js';
+import { normalize } from '../text/normalize.js';
 import type { Example } from './examples.js';
 
 /** From the most to the least protected: a text in two of them is kept in the earlier one. */
@@ -20,7 +21,7 @@ export interface Leakage {
 
 /** What makes two texts the same one: NFC, lower case and single spaces. */
 export function normalizeText(text: string): string {
-  return lowerCase(text.normalize('NFC'), undefined).replace(/\s+/g, ' ').trim();
+  return lowerCase(normalize(text), undefined).replace(/\s+/g, ' ').trim();
 }
 
 /** The group's MD5, as one 128-bit number, mod 10. Any other tool can make the same split. */

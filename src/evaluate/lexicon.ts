@@ -1,5 +1,6 @@
 import type { Model } from '../model/model.js';
 import { lowerCase } from '../text/casing.js';
+import { normalize } from '../text/normalize.js';
 import { wordText } from '../text/word-text.js';
 
 /** gensim's default, which most published analogy scores use. */
@@ -57,7 +58,7 @@ export class Lexicon {
   /** Upper-casing, as gensim does, makes one word of Turkish `kır` and `kir`. */
   #fold(word: string): string {
     if (this.rules.caseSensitive) return word;
-    return this.rules.gensim ? word.toUpperCase() : lowerCase(word.normalize(), this.model.language);
+    return this.rules.gensim ? word.toUpperCase() : lowerCase(normalize(word), this.model.language);
   }
 
   #groupRanks(): Map<string, number[]> {

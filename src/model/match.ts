@@ -1,5 +1,6 @@
 import type { Store } from '../store/store.js';
 import { lowerCase, titleCase } from '../text/casing.js';
+import { normalize } from '../text/normalize.js';
 
 /** A word as text, or as bytes for the vocabulary entries that are not UTF-8. */
 export type Word = string | Uint8Array;
@@ -35,7 +36,7 @@ export function matchWord(store: Store, word: Word, into: Float32Array, options:
   let matched: string | undefined;
   if (typeof word === 'string' && !options.verbatim) {
     const { language, lowercase } = store.manifest.facts;
-    const normal = lowercase ? lowerCase(word.normalize(), language) : word.normalize();
+    const normal = lowercase ? lowerCase(normalize(word), language) : normalize(word);
     const triesCase = options.ignoreCase || !store.buckets?.maxn;
     for (const form of triesCase ? [normal, ...caseVariants(normal, language)] : [normal]) {
       if (form === word) continue;

@@ -1,4 +1,5 @@
 import { stem } from 'porter2';
+import { normalize } from '../text/normalize.js';
 import { isWord, tokenize } from '../text/tokenize.js';
 
 const TURKISH_STEM_LETTERS = 5;
@@ -18,7 +19,7 @@ const primary = (language: string | null): string => language?.split('-')[0] ?? 
 /** Drops case and the accents of Latin letters, so that `IŞIK`, `ışık` and `isik` meet. */
 function fold(word: string): string {
   if (!/[^\0-\x7f]/.test(word)) return word.toLowerCase();
-  const lower = word.normalize('NFKD').toLowerCase().replaceAll('ı', 'i');
+  const lower = normalize(word, 'NFKD').toLowerCase().replaceAll('ı', 'i');
   return lower.replace(/([a-z])\p{M}+/gu, '$1');
 }
 

@@ -1,3 +1,5 @@
+import { normalize } from './normalize.js';
+
 const SPACE = 1;
 const LETTER = 2;
 const DIGIT = 3;
@@ -32,7 +34,7 @@ let segmenter: Intl.Segmenter | undefined;
  * a text at a space never changes its tokens.
  */
 export function tokenize(raw: string): string[] {
-  const text = normalize(raw);
+  const text = clean(raw);
   const tokens: string[] = [];
   for (let start = 0, end = 0; start < text.length; start = end) {
     const kind = kindAt(text, start);
@@ -56,16 +58,10 @@ export function isWord(token: string): boolean {
   return kind === LETTER || kind === DIGIT || kind === UNSPACED;
 }
 
-function normalize(text: string): string {
+function clean(text: string): string {
   if (!/[\u0300-\uffff\u00ad\u00b4\u02bc]/.test(text)) return text;
-  return (
-    text
-      .replace(/[\u00ad\u2060]/g, '') // Soft hyphens and word joiners are invisible.
-      .replace(/[‘’ʼ´]/g, "'")
-      // Normalising a run of marks takes quadratic time, so break long ones as Unicode's stream-safe format does.
-      .replace(/\p{M}{30}(?=\p{M})/gu, '$&\u034f')
-      .normalize('NFC')
-  );
+  // Soft hyphens and word joiners are invisible.
+  return normalize(text.replace(/[\u00ad\u2060]/g, '').replace(/[‘’ʼ´]/g, "'"));
 }
 
 function kindAt(text: string, at: number): number {

@@ -1,4 +1,5 @@
 import { formatCount, quote, WordwellError } from '../../errors.js';
+import { normalize } from '../../text/normalize.js';
 import { displayName } from './decode.js';
 
 /** The longest record, in characters. */
@@ -37,7 +38,7 @@ export function tooLong(path: string, line: number): WordwellError {
 
 /** Turkish spreadsheets upper-case `id` to `İD` and lower-case `ID` to `ıd`. */
 export function foldName(name: string): string {
-  return name.normalize('NFC').trim().replace(/[İı]/g, 'i').toLowerCase();
+  return normalize(name).trim().replace(/[İı]/g, 'i').toLowerCase();
 }
 
 export function columnName(fields: Fields, field: string): string {
