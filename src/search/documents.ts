@@ -6,6 +6,9 @@ export const MAX_DOCUMENT_CHARACTERS = 16_000_000;
 /** Short enough for a URL, whatever the characters. */
 const MAX_ID_BYTES = 4096;
 const MAX_METADATA_DEPTH = 32;
+/** Each key becomes a column of the filter index, and each item of a list an entry in one. */
+const MAX_METADATA_KEYS = 1000;
+const MAX_METADATA_VALUES = 10_000;
 /** From here on, JSON writes a number with an exponent, and nobody expects all its digits back. */
 const EXPONENT_FORM = 1e21;
 
@@ -22,14 +25,23 @@ export function problemWithName(name: unknown): string | undefined {
   return `has ${formatCount(bytes)} bytes, and the limit is ${formatCount(MAX_ID_BYTES)}`;
 }
 
-function problemWithValue(value: unknown, depth: number): string | undefined {
+function problemWithMetadata(metadata: unknown): string | undefined {
+  if (!isObject(metadata)) return 'is not an object';
+  const { length } = Object.keys(metadata);
+  if (length <= MAX_METADATA_KEYS) return problemWithValue(metadata, 1, { values: 0 });
+  return `has ${formatCount(length)} keys, and the limit is ${formatCount(MAX_METADATA_KEYS)}`;
+}
+
+function problemWithValue(value: unknown, depth: number, seen: { values: number }): string | undefined {
   if (typeof value === 'bigint' || (typeof value === 'number' && !isExact(value))) {
     return 'holds a number that cannot be kept exactly. Put it in quotes';
   }
   if (typeof value !== 'object' || value === null) return undefined;
   if (depth > MAX_METADATA_DEPTH) return `is nested more than ${MAX_METADATA_DEPTH} deep`;
+  seen.values += (Array.isArray(value) ? value : Object.keys(value)).length;
+  if (seen.values > MAX_METADATA_VALUES) return `has over ${formatCount(MAX_METADATA_VALUES)} values in all`;
   for (const inner of Object.values(value)) {
-    const problem = problemWithValue(inner, depth + 1);
+    const problem = problemWithValue(inner, depth + 1, seen);
     if (problem) return problem;
   }
   return undefined;
@@ -47,7 +59,7 @@ export function toRecord(document: NewDocument, refuse: (problem: string) => Err
   const idProblem = problemWithName(id);
   if (idProblem) throw refuse(`the id ${idProblem}.`);
   if (typeof text !== 'string') throw refuse('the text is not a string.');
-  const metadataProblem = isObject(metadata) ? problemWithValue(metadata, 1) : 'is not an object';
+  const metadataProblem = problemWithMetadata(metadata);
   if (metadataProblem) throw refuse(`the metadata ${metadataProblem}.`);
   const record = JSON.stringify([id, text, metadata]);
   if (record.length <= MAX_DOCUMENT_CHARACTERS) return record;

@@ -157,3 +157,12 @@ test.for(['.', '..'])('refuses the name %s', async (name) => {
   const { collections, model } = await testCollection();
   await expect(collections.open(name, model)).rejects.toThrow(/no URL can carry/);
 });
+
+test('limits the keys and values of metadata', async () => {
+  const { notes } = await testCollection();
+  const keys = (length) => Object.fromEntries(Array.from({ length }, (_, at) => [`k${at}`, at]));
+  const add = (metadata) => notes.upsert([{ id: 'a', text: 'tea', metadata }]);
+  expect(await add(keys(1000))).toEqual({ added: 1, replaced: 0 });
+  await expect(add(keys(1001))).rejects.toThrow(/1,001 keys, and the limit is 1,000/);
+  await expect(add({ tags: Array(5000).fill(1), inner: keys(5000) })).rejects.toThrow(/over 10,000 values/);
+});
