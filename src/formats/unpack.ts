@@ -1,11 +1,11 @@
-import { randomUUID } from 'node:crypto';
-import { closeSync, createReadStream, mkdirSync, openSync, statfsSync, unlinkSync, writeFileSync } from 'node:fs';
+import { closeSync, createReadStream, mkdirSync, statfsSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, posix } from 'node:path';
+import { posix } from 'node:path';
 import { pipeline, type Readable } from 'node:stream';
 import { crc32, createGunzip, type Gunzip } from 'node:zlib';
 import type { Entry, ZipFile } from 'yauzl';
 import { formatBytes, quote, WordwellError } from '../errors.js';
+import { openUnnamed } from '../kernels/scratch.js';
 import type { JobOptions } from '../progress.js';
 import { detectFormat, HEAD_BYTES } from './detect-format.js';
 import { MappedFile } from './mapped-file.js';
@@ -143,10 +143,8 @@ async function spool(
   };
   if (leastBytes > bavail * bsize) throw noRoom(`at least ${formatBytes(leastBytes)}`);
 
-  const path = join(scratchDir, `.wordwell-unpack-${randomUUID()}`);
-  const fd = openSync(path, 'wx+', 0o600);
+  const fd = openUnnamed(scratchDir);
   try {
-    unlinkSync(path);
     for await (const chunk of chunks) {
       signal?.throwIfAborted();
       writeFileSync(fd, chunk);

@@ -1,11 +1,10 @@
 import { createHash } from 'node:crypto';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { open } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { appendFile, closeSync, read } from 'node:fs';
+import { promisify } from 'node:util';
 import { quote, WordwellError } from '../errors.js';
 import { displayName } from '../formats/datasets/decode.js';
 import { type DataRecord, readRecords, recordError } from '../formats/datasets/records.js';
+import { openUnnamed } from '../kernels/scratch.js';
 import type { JobOptions } from '../progress.js';
 import type { Collection } from './collection.js';
 import { parseRecord } from './database.js';
@@ -74,16 +73,13 @@ export async function addFile(
   target: () => Promise<Collection>,
   options: AddFileOptions = {},
 ): Promise<Upserted> {
-  const scratch = mkdtempSync(join(tmpdir(), 'wordwell-'));
-  const spool = await open(join(scratch, 'documents'), 'w+');
-  // The open file outlives its name, and so nothing is left however the process ends.
-  rmSync(scratch, { recursive: true });
+  const spool = openUnnamed();
   try {
     const sizes: number[] = [];
     let total = 0;
     for await (const batch of checkedBatches(path, options)) {
       const bytes = Buffer.from(batch.join('\n'));
-      await spool.appendFile(bytes);
+      await promisify(appendFile)(spool, bytes);
       sizes.push(bytes.length);
       total += batch.length;
     }
@@ -93,7 +89,7 @@ export async function addFile(
     let position = 0;
     let previous: Promise<void> | undefined;
     for (const size of sizes) {
-      const { buffer } = await spool.read(Buffer.allocUnsafe(size), 0, size, position);
+      const { buffer } = await promisify(read)(spool, Buffer.allocUnsafe(size), 0, size, position);
       position += size;
       // One batch is embedded while the one before it is written.
       const adding = collection.upsert(buffer.toString().split('\n').map(parseRecord), options).then((done) => {
@@ -108,6 +104,6 @@ export async function addFile(
     await previous;
     return sum;
   } finally {
-    await spool.close();
+    closeSync(spool);
   }
 }

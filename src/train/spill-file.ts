@@ -1,12 +1,11 @@
-import { randomUUID } from 'node:crypto';
-import { closeSync, openSync, readSync, unlinkSync } from 'node:fs';
+import { closeSync, readSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { formatBytes, WordwellError } from '../errors.js';
 import { bytesOf } from '../formats/codecs/float32.js';
+import { openUnnamed } from '../kernels/scratch.js';
 import { writeFully } from '../kernels/write-fully.js';
 
-/** A temporary file that loses its name as soon as it is open, so that not even a kill can leave it behind. */
+/** Training data that is too large for memory, in a temporary file. */
 export class SpillFile {
   /** Valid in every thread of the process. */
   readonly fd: number;
@@ -14,9 +13,7 @@ export class SpillFile {
   size = 0;
 
   constructor(readonly folder: string = tmpdir()) {
-    const path = join(folder, `wordwell-${randomUUID()}`);
-    this.fd = openSync(path, 'wx+', 0o600);
-    unlinkSync(path);
+    this.fd = openUnnamed(folder);
   }
 
   /** Lends a file to some work, and frees its space afterwards. */
