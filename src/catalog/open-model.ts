@@ -48,7 +48,7 @@ async function isUsable(cached: string): Promise<boolean> {
     await Store.open(cached).close();
     return true;
   } catch (error) {
-    if (!(error instanceof WordwellError)) throw error;
+    if (!(error instanceof WordwellError) || error.code === 'not_found') throw error; // TMPDIR's fault, not its own.
     removeCached(cached);
     return false;
   }

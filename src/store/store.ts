@@ -40,7 +40,7 @@ export class Store {
     const needed = [FILES.words, FILES.vocabulary, ...(manifest.subwords ? [FILES.buckets] : [])];
     const unlisted = needed.find((name) => !manifest.files[name]);
     if (unlisted) throw damaged(folder, `its manifest does not list ${unlisted}`);
-    return new Store({ folder, manifest, files: openFiles(folder, manifest.files) }, true);
+    return Store.#owning({ folder, manifest, files: openFiles(folder, manifest.files) });
   }
 
   static attach(handle: StoreHandle): Store {
@@ -50,7 +50,16 @@ export class Store {
   /** Opens the files that the builder has written so far. */
   static unfinished(folder: string, manifest: Manifest): Store {
     const files = Object.fromEntries(readdirSync(folder).map((name) => [name, openSync(join(folder, name), 'r')]));
-    return new Store({ folder, manifest, files }, true);
+    return Store.#owning({ folder, manifest, files });
+  }
+
+  static #owning(handle: StoreHandle): Store {
+    try {
+      return new Store(handle, true);
+    } catch (error) {
+      closeFiles(handle.files);
+      throw error;
+    }
   }
 
   private constructor(
@@ -63,7 +72,7 @@ export class Store {
     this.codec = createCodec(manifest.encoding, manifest.dimensions, this.readFile(FILES.codec) ?? new Uint8Array(0));
     this.#words = new Table(files[FILES.words], join(folder, FILES.words));
     if (manifest.subwords && FILES.buckets in files) {
-      const table = new Table(files[FILES.buckets], join(folder, FILES.buckets));
+      const table = this.#openBuckets();
       const read = (index: number, into: Float32Array): boolean => {
         const row = table.get(bucketKey(index));
         if (row) this.codec.decode(row, 0, into);
@@ -163,6 +172,15 @@ export class Store {
       if (this.#ownsFiles) closeFiles(this.handle.files);
     });
     return this.#closing;
+  }
+
+  #openBuckets(): Table {
+    try {
+      return new Table(this.handle.files[FILES.buckets], join(this.handle.folder, FILES.buckets));
+    } catch (error) {
+      void this.#words.close();
+      throw error;
+    }
   }
 
   #subwordRows(): SubwordRows | undefined {

@@ -1,8 +1,8 @@
-import { mkdtempSync, rmSync, symlinkSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { open, type RootDatabase, type Transaction } from 'lmdb';
 import { WordwellError } from '../errors.js';
+import { makeScratchFolder } from '../kernels/scratch.js';
 
 /** With 16 KiB pages, rows of 300 floats take 1.05 times their raw size. */
 export const TABLE_OPTIONS = { noSubdir: true, keyEncoding: 'binary', encoding: 'binary', pageSize: 16_384 } as const;
@@ -51,7 +51,7 @@ function openReadOnly(path: string): RootDatabase<Buffer, Uint8Array> {
  * never changes needs no lock, so it is opened through a link in a private folder that is removed at once.
  */
 function openWithPrivateLock(fd: number): RootDatabase<Buffer, Uint8Array> {
-  const folder = mkdtempSync(join(tmpdir(), 'wordwell-'));
+  const folder = makeScratchFolder();
   try {
     symlinkSync(`/dev/fd/${fd}`, join(folder, 'table'));
     return openReadOnly(join(folder, 'table'));

@@ -1,7 +1,7 @@
-import { chmodSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { bytesOf } from '../../src/formats/codecs/float32.js';
 import { Store } from '../../src/store/store.js';
 import { rowsOf, storeOf } from '../support/rows.js';
@@ -96,4 +96,13 @@ describe('a damaged store', () => {
     harm(join(folder, file));
     expect(() => Store.open(folder)).toThrow(message);
   });
+});
+
+it.skipIf(process.platform === 'win32')('explains a missing temporary folder, and leaves no file open', async () => {
+  const folder = await storeOf(rowsOf(ANIMALS));
+  vi.stubEnv('TMPDIR', join(folder, 'missing'));
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const { length } = readdirSync('/dev/fd');
+  expect(() => Store.open(folder)).toThrow(/Set TMPDIR/);
+  expect(readdirSync('/dev/fd')).toHaveLength(length);
 });
