@@ -1,9 +1,8 @@
 import { createHash } from 'node:crypto';
-import { closeSync, createReadStream, existsSync, mkdirSync, rmSync } from 'node:fs';
+import { closeSync, createReadStream, existsSync, rmSync } from 'node:fs';
 import { basename, dirname, join, posix, resolve } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { type ErrorCode, WordwellError } from '../errors.js';
-import { tryLock } from '../kernels/file-lock.js';
+import { waitForLock } from '../kernels/file-lock.js';
 import type { JobOptions } from '../progress.js';
 import { checkTarget } from '../store/atomic-folder.js';
 import type { Manifest } from '../store/manifest.js';
@@ -12,7 +11,6 @@ import { type ImportOptions, importModel } from './import-model.js';
 import { type DownloadOptions, download, publicAddress } from './pull-download.js';
 import { findSource, type Source } from './pull-sources.js';
 
-const LOCK_RETRY_MS = 500;
 /** After these the download is of no use. After any other failure it is kept for the next run. */
 const BAD_DOWNLOAD: readonly ErrorCode[] = ['unknown_format', 'truncated_file', 'malformed_file'];
 
@@ -61,14 +59,9 @@ export async function pullModel(
   }
 }
 
-export async function lockFolder(folder: string, { onProgress, signal }: JobOptions): Promise<number> {
-  for (;;) {
-    mkdirSync(folder, { recursive: true });
-    const lock = tryLock(join(folder, '.lock'));
-    if (lock !== undefined) return lock;
-    onProgress?.({ stage: 'Waiting for another process that is pulling this model', done: 0, total: 1 });
-    await sleep(LOCK_RETRY_MS, undefined, { signal });
-  }
+export function lockFolder(folder: string, { onProgress, signal }: JobOptions): Promise<number> {
+  const waiting = { stage: 'Waiting for another process that is pulling this model', done: 0, total: 1 };
+  return waitForLock(join(folder, '.lock'), () => onProgress?.(waiting), signal);
 }
 
 async function manifestOf(folder: string): Promise<Manifest> {

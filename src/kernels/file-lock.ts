@@ -1,6 +1,9 @@
-import { closeSync, constants, fstatSync, openSync } from 'node:fs';
+import { closeSync, constants, fstatSync, mkdirSync, openSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { loadLibc } from './libc.js';
 
+const RETRY_MS = 100;
 const LOCK_EX = 2;
 const LOCK_NB = 4;
 /** libuv's flag for opening a file with no sharing, which is how Windows locks. */
@@ -26,4 +29,15 @@ export function tryLock(path: string): number | undefined {
   if (!taken && fstatSync(fd).nlink > 0) return fd;
   closeSync(fd);
   return undefined;
+}
+
+/** Locks a file once it is free, calling `onWait` meanwhile. Its folder is made anew, as the last holder may remove it. */
+export async function waitForLock(path: string, onWait: () => void, signal?: AbortSignal): Promise<number> {
+  for (;;) {
+    mkdirSync(dirname(path), { recursive: true });
+    const lock = tryLock(path);
+    if (lock !== undefined) return lock;
+    onWait();
+    await sleep(RETRY_MS, undefined, { signal });
+  }
 }

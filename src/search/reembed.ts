@@ -1,7 +1,6 @@
 import { closeSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { tryLock } from '../kernels/file-lock.js';
+import { waitForLock } from '../kernels/file-lock.js';
 import type { Embedder } from '../model/embedder.js';
 import type { JobOptions } from '../progress.js';
 import { parseRecord, type Reader } from './database.js';
@@ -12,7 +11,6 @@ import { type CollectionState, describe, requireTiedTo, staleSegments } from './
 /** One step is committed at a time, so this much is all that a restart repeats. */
 const STEP_ROWS = 1024;
 const STEP_CHARACTERS = 1_000_000;
-const LOCK_RETRY_MS = 200;
 
 interface Step {
   readonly numbers: number[];
@@ -40,23 +38,26 @@ function nextStep(reader: Reader, state: CollectionState): Step {
  */
 export async function reembed(folder: Folder, name: string, embedder: Embedder, job: JobOptions): Promise<void> {
   const { signal, onProgress } = job;
-  let lock: number | undefined;
+  /** Reports the progress, whoever is making it. */
+  function isPending(): boolean {
+    const state = folder.state(name);
+    if (staleSegments(state).length === 0) return false;
+    requireTiedTo(state, embedder);
+    const { documents, pending } = describe(state);
+    onProgress?.({ stage: 'Embedding again', done: documents - pending, total: documents });
+    return true;
+  }
+
+  if (!isPending()) return;
+  const lock = await waitForLock(join(folder.path, `reembed-${folder.state(name).id}.lock`), isPending, signal);
   try {
-    for (let state = folder.state(name); staleSegments(state).length > 0; state = folder.state(name)) {
-      requireTiedTo(state, embedder);
-      const { documents, pending } = describe(state);
-      onProgress?.({ stage: 'Embedding again', done: documents - pending, total: documents });
-      lock ??= tryLock(join(folder.path, `reembed-${state.id}.lock`));
-      if (lock === undefined) {
-        await sleep(LOCK_RETRY_MS, undefined, { signal });
-        continue;
-      }
+    while (isPending()) {
       const step = folder.read(name, nextStep);
       const texts = step.records.map((record) => parseRecord(record).text);
       const { vectors } = await embedder.embed(texts, { signal });
       await folder.writer.run('upsert', { name, ...step, vectors, fingerprint: embedder.fingerprint }, signal);
     }
   } finally {
-    if (lock !== undefined) closeSync(lock);
+    closeSync(lock);
   }
 }

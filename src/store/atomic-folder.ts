@@ -1,15 +1,13 @@
 import * as fs from 'node:fs';
 import { open } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { formatBytes, WordwellError } from '../errors.js';
-import { tryLock } from '../kernels/file-lock.js';
+import { tryLock, waitForLock } from '../kernels/file-lock.js';
 import type { JobOptions } from '../progress.js';
 import { isStore } from './is-store.js';
 
 const WORKSPACE = /^\.(.+)\.partial$/;
 const LOCK = 'wordwell.lock';
-const LOCK_RETRY_MS = 100;
 
 export interface FolderOptions extends JobOptions {
   /** Replace a store that is already there. Anything else is never replaced. */
@@ -45,12 +43,8 @@ export async function createFolder<Result>(
   const path = resolve(target);
   fs.mkdirSync(dirname(path), { recursive: true });
   sweepWorkspaces(dirname(path));
-  let lock = lockWorkspace(path);
-  while (lock === undefined) {
-    options.onProgress?.({ stage: 'Waiting for another process that is building this store', done: 0, total: 1 });
-    await sleep(LOCK_RETRY_MS, undefined, { signal: options.signal });
-    lock = lockWorkspace(path);
-  }
+  const waiting = { stage: 'Waiting for another process that is building this store', done: 0, total: 1 };
+  const lock = await waitForLock(join(workspaceOf(path), LOCK), () => options.onProgress?.(waiting), options.signal);
   const built = join(workspaceOf(path), 'new');
   try {
     emptyWorkspace(path);
