@@ -7,7 +7,7 @@ import type { Model } from '../model/model.js';
 import type { TransformerOptions } from '../model/transformer/transformer.js';
 import type { JobOptions } from '../progress.js';
 import { Store } from '../store/store.js';
-import { cachedStorePath, defaultCacheDir, removeCached, removeSuperseded } from './cache.js';
+import { cachedStorePath, defaultCacheDir, removeCached, tidyCache } from './cache.js';
 import { hubFolder, isHubName } from './hub.js';
 import { ABILITY_NAMES, type Abilities, openServed, type Served } from './served.js';
 import { pathOrStarter, requirePath, type Source, sourceAt } from './sources.js';
@@ -37,7 +37,7 @@ export async function folderFor(source: Source, options: OpenOptions, importer =
   await importer(source.path, folder, { onProgress: options.onProgress, signal: options.signal }).catch((error) => {
     if (error.code !== 'already_exists') throw error; // Another process got there first.
   });
-  removeSuperseded(folder);
+  tidyCache(folder, source.path);
   return folder;
 }
 

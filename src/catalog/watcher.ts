@@ -1,7 +1,9 @@
+import { closeSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { type ErrorCode, errorData, WordwellError } from '../errors.js';
+import { markInUse } from '../kernels/file-lock.js';
 import type { TransformerOptions } from '../model/transformer/transformer.js';
 import type { JobOptions, Progress } from '../progress.js';
 import { removeCached } from './cache.js';
@@ -39,6 +41,8 @@ interface Problem {
  */
 export class Watcher {
   readonly #models = new Map<string, PlannedModel & { readonly cached: boolean }>();
+  /** Keep other processes from sweeping the cached stores that are served, by model. */
+  readonly #marks = new Map<string, number | undefined>();
   readonly #problems = new Map<string, Problem>();
   /** What each path held when it could last be read, and why it cannot be now. */
   readonly #listings = new Map<string, { readonly sources: Source[]; readonly fault?: string }>();
@@ -158,6 +162,7 @@ export class Watcher {
     } finally {
       await served.close();
     }
+    this.#mark(name, isFile ? folder : undefined);
     this.#models.set(name, { name, folder, stamp, cached: isFile });
     this.#problems.delete(name);
     log.info({ model: name, fingerprint: served.fingerprint, path }, 'Serving a model');
@@ -174,8 +179,15 @@ export class Watcher {
     throw new WordwellError('truncated_file', `${path} holds only the first of the words that it had. ${remedy}`);
   }
 
+  #mark(name: string, cached: string | undefined): void {
+    const last = this.#marks.get(name);
+    this.#marks.set(name, cached === undefined ? undefined : markInUse(cached));
+    if (last !== undefined) closeSync(last);
+  }
+
   #remove(name: string): void {
     const model = this.#models.get(name);
+    this.#mark(name, undefined);
     this.#models.delete(name);
     this.#problems.delete(name);
     this.#publish();

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { loadLibc } from './libc.js';
 
 const RETRY_MS = 100;
+const LOCK_SH = 1;
 const LOCK_EX = 2;
 const LOCK_NB = 4;
 /** libuv's flag for opening a file with no sharing, which is how Windows locks. */
@@ -40,4 +41,21 @@ export async function waitForLock(path: string, onWait: () => void, signal?: Abo
     onWait();
     await sleep(RETRY_MS, undefined, { signal });
   }
+}
+
+/** Shows other processes that a folder is in use, until the returned descriptor is closed. Undefined on Windows. */
+export function markInUse(folder: string): number | undefined {
+  const libc = loadLibc();
+  if (!libc) return undefined;
+  const fd = openSync(folder, 'r');
+  libc.flock(fd, LOCK_SH | LOCK_NB);
+  return fd;
+}
+
+/** True too where there is no telling. */
+export function mayBeInUse(folder: string): boolean {
+  const fd = openSync(folder, 'r');
+  const isFree = loadLibc()?.flock(fd, LOCK_EX | LOCK_NB) === 0;
+  closeSync(fd);
+  return !isFree;
 }

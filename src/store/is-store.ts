@@ -5,6 +5,8 @@ import { FileChecks, MANIFEST } from './stored-files.js';
 
 /** The folder, inside a calibrated classifier, that holds a copy of the classifier itself. */
 export const INNER_FOLDER = 'classifier';
+/** The file, inside a cached store, that holds the path which it was imported from. */
+export const SOURCE_NOTE = '.source';
 /** What file managers, and LMDB on Windows, leave behind. */
 const LITTER = /^(\.DS_Store|Thumbs\.db|\w+\.lmdb-lock)$/;
 
@@ -16,7 +18,7 @@ export function isStore(folder: string): boolean {
   const listing = listingOf(folder);
   if (!listing) return false;
   return readdirSync(folder).every((name) => {
-    if (name === MANIFEST || Object.hasOwn(listing.files, name) || LITTER.test(name)) return true;
+    if ([MANIFEST, SOURCE_NOTE].includes(name) || Object.hasOwn(listing.files, name) || LITTER.test(name)) return true;
     if (listing.kind !== 'calibrated' || name !== INNER_FOLDER) return false;
     // The copy of a transformer has no manifest.
     return !existsSync(join(folder, name, MANIFEST)) || isStore(join(folder, name));

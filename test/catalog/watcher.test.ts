@@ -1,7 +1,8 @@
 import { mkdirSync, readdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { Catalog } from '../../src/catalog/catalog.js';
+import { openModel } from '../../src/catalog/open-model.js';
 import { sourcesAt } from '../../src/catalog/sources.js';
 import { Watcher } from '../../src/catalog/watcher.js';
 import { createLog } from '../../src/http/log.js';
@@ -115,3 +116,24 @@ it('passes over papers, but not models that are named like them', () => {
   mkdirSync(join(folder, 'notices.wordwell'));
   expect(sourcesAt(folder).map(({ name }) => name)).toEqual(['license-terms', 'noticeboard', 'notices']);
 });
+
+it.skipIf(process.platform === 'win32')(
+  'an import sweeps stores whose files are gone, unless new or served',
+  async () => {
+    const folder = scratchFolder();
+    const fileOf = (name) => join(folder, `${name}.vec`);
+    for (const name of ['served', 'gone', 'kept', 'second', 'third']) writeFileSync(fileOf(name), vec(1));
+    const { cacheDir, start } = watch(fileOf('served'));
+    const use = async (name) => (await openModel(fileOf(name), { cacheDir })).close();
+    const cached = () => readdirSync(cacheDir).map((name) => name.split('-')[0]);
+    await Promise.all([start(), use('gone'), use('kept')]);
+    for (const name of ['served', 'gone']) rmSync(fileOf(name));
+    await use('second');
+    expect(cached()).toContain('gone');
+
+    const clock = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 120_000);
+    onTestFinished(() => clock.mockRestore());
+    await use('third');
+    expect(cached()).toEqual(['kept', 'second', 'served', 'third']);
+  },
+);
