@@ -20,6 +20,8 @@ export interface ImportOptions extends FolderOptions, IndexOptions {
   readonly member?: string;
   /** Fit n-gram rows to a model that has none, so that unknown words get a vector too. */
   readonly learnSubwords?: boolean;
+  /** @internal */
+  readonly sourceSha256?: string;
 }
 
 /** Builds a store from a fastText, word2vec or GloVe file. */

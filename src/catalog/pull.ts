@@ -21,7 +21,7 @@ export interface PullOptions extends ImportOptions, DownloadOptions {
   readonly mirror?: string;
   /** The SHA-256 that the downloaded file must have. */
   readonly sha256?: string;
-  /** Succeed without downloading if the output is a store already. */
+  /** Succeed without downloading if the output is a store already, and was pulled with that `sha256`, if any. */
   readonly skipExisting?: boolean;
 }
 
@@ -33,7 +33,7 @@ export async function pullModel(
   const source = findSource(nameOrUrl, options.mirror);
   const folder = options.output ?? `${source.name}.wordwell`;
   const isDone = (): boolean => Boolean(options.skipExisting) && existsSync(folder);
-  if (isDone()) return { folder, manifest: await manifestOf(folder) };
+  if (isDone()) return { folder, manifest: await existingManifest(folder, options) };
 
   // Beside the store, so that there is one disk to check, and hidden, so that `serve` passes over it.
   const workspace = join(dirname(resolve(folder)), `.${basename(folder)}.download`);
@@ -41,13 +41,13 @@ export async function pullModel(
   const lock = await lockFolder(workspace, options);
   let keep = false;
   try {
-    if (isDone()) return { folder, manifest: await manifestOf(folder) };
+    if (isDone()) return { folder, manifest: await existingManifest(folder, options) };
     checkTarget(folder, options);
     await download(source, file, options);
-    if (options.sha256) await checkHash(source, file, options.sha256, options);
+    const sourceSha256 = await checkedHash(source, file, options);
     return {
       folder,
-      manifest: await importModel(file, folder, { ...options, member: options.member ?? source.member }),
+      manifest: await importModel(file, folder, { ...options, sourceSha256, member: options.member ?? source.member }),
     };
   } catch (error) {
     keep = existsSync(file) && !BAD_DOWNLOAD.includes((error as WordwellError).code);
@@ -64,17 +64,21 @@ export function lockFolder(folder: string, { onProgress, signal }: JobOptions): 
   return waitForLock(join(folder, '.lock'), () => onProgress?.(waiting), signal);
 }
 
-async function manifestOf(folder: string): Promise<Manifest> {
+async function existingManifest(folder: string, { sha256 }: PullOptions): Promise<Manifest> {
   const store = Store.open(folder);
   await store.close();
-  return store.manifest;
+  const { sourceSha256 } = store.manifest;
+  if (!sha256 || sourceSha256 === sha256.toLowerCase()) return store.manifest;
+  const origin = sourceSha256 ? `was pulled from a file with SHA-256 ${sourceSha256}, not ${sha256}` : 'was not pulled';
+  const remedy = 'Choose another name, or pass --force instead of --skip-existing.';
+  throw new WordwellError('already_exists', `${folder} already exists, but ${origin}. ${remedy}`);
 }
 
-async function checkHash({ url }: Source, file: string, expected: string, { signal }: JobOptions): Promise<void> {
+async function checkedHash({ url }: Source, file: string, { sha256, signal }: PullOptions): Promise<string> {
   const hash = createHash('sha256');
   for await (const chunk of createReadStream(file, { highWaterMark: 2 ** 20, signal })) hash.update(chunk);
   const found = hash.digest('hex');
-  if (found === expected.toLowerCase()) return;
+  if (!sha256 || found === sha256.toLowerCase()) return found;
   const remedy = 'Check the address and --sha256.';
-  throw new WordwellError('malformed_file', `${publicAddress(url)} has SHA-256 ${found}, not ${expected}. ${remedy}`);
+  throw new WordwellError('malformed_file', `${publicAddress(url)} has SHA-256 ${found}, not ${sha256}. ${remedy}`);
 }

@@ -29,6 +29,7 @@ export interface BuildOptions extends FolderOptions, IndexOptions {
   readonly limit?: number;
   /** The name of the file that the rows come from. */
   readonly source?: string;
+  readonly sourceSha256?: string;
   /** The parent's figures, for a part of a model that must embed texts just as the whole does. */
   readonly inherit?: { readonly tokens: number; readonly text?: TextStatistics };
   /** Whether to write the neighbour index. Without it, each process makes its own on first use. */
@@ -105,6 +106,7 @@ function draftManifest(rows: ModelRows, words: DistinctWords, options: BuildOpti
     fingerprint: '',
     created: new Date().toISOString(),
     source: options.source,
+    sourceSha256: options.sourceSha256,
     dimensions: rows.dimensions,
     words: vocabulary.size,
     encoding: rows.codec.encoding,

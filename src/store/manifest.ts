@@ -26,6 +26,8 @@ export const Manifest = z.object({
   created: z.iso.datetime(),
   /** The name of the file it was imported from. */
   source: z.string().optional(),
+  /** That file's checksum, if it was pulled. */
+  sourceSha256: z.string().optional(),
   dimensions: z.int().min(1).max(MAX_DIMENSIONS),
   words: Count,
   encoding: z.enum(ENCODINGS),

@@ -154,3 +154,12 @@ test.for([
   });
   expect(besideOutput(mock)).toEqual([]);
 });
+
+test('an existing store is accepted only if it came from the pinned download', async () => {
+  const mock = await publisher(TINY);
+  await pull(mock);
+  await pull(mock, { skipExisting: true, sha256: hashOf(TINY).toUpperCase() });
+  const pinned = pull(mock, { skipExisting: true, sha256: '0'.repeat(64) });
+  await expect(pinned).rejects.toMatchObject(refusal('already_exists', hashOf(TINY)));
+  expect(mock.requests).toHaveLength(1);
+});
