@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { npyHeader } from '../../src/formats/npy.js';
 import { openModel, similarity } from '../../src/index.js';
@@ -47,6 +48,11 @@ describe('wordwell embed', () => {
     expect(await embedFile(embedder, input, output)).toMatchObject({ texts: 4, empty: 2, firstEmptyLine });
     const matrix = Buffer.from((await embedder.embed(['', 'king', '', 'tea'])).vectors.buffer);
     expect(readFileSync(output).subarray(-matrix.length)).toEqual(matrix);
+  });
+
+  it('unpacks gzip on standard input', async () => {
+    const { stdout } = await wordwell(['embed', model, '-'], { input: gzipSync('king\n') });
+    expect(Float32Array.from(JSON.parse(stdout).vector)).toEqual(vectorOf(embedder, 'king'));
   });
 
   it('names a bad row and leaves nothing behind', async () => {

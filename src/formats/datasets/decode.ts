@@ -1,12 +1,14 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { pipeline, type Readable } from 'node:stream';
+import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding-lite.js';
 import { WordwellError } from '../../errors.js';
 import type { JobOptions } from '../../progress.js';
 
 const CHUNK_BYTES = 1 << 18;
+/** Enough for gzip's mark or a byte-order mark. */
+const MARK_BYTES = 3;
 
 /** What messages call a file. */
 export function displayName(path: string): string {
@@ -14,16 +16,14 @@ export function displayName(path: string): string {
 }
 
 /**
- * A Unicode file's text in pieces, with LF for every line end. `-` is standard input, and `NAME.gz` is unpacked.
+ * A Unicode file's text in pieces, with LF for every line end. `-` is standard input, and gzip is unpacked.
  * Progress counts the file's bytes; its total is 0 for a pipe.
  */
 export async function* readText(path: string, options: JobOptions = {}): AsyncGenerator<string> {
-  const stored = readBytes(path, options);
-  const source = /\.gz$/i.test(path) ? pipeline(stored, createGunzip({ chunkSize: CHUNK_BYTES }), () => {}) : stored;
   let decoder: InstanceType<typeof TextDecoder> | undefined;
   let afterReturn = false;
   try {
-    for await (const bytes of source as Readable) {
+    for await (const bytes of unpacked(readBytes(path, options))) {
       decoder ??= new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true });
       const text = decoder.decode(bytes, { stream: true });
       yield (afterReturn && text[0] === '\n' ? text.slice(1) : text).replace(/\r\n?/g, '\n');
@@ -32,6 +32,26 @@ export async function* readText(path: string, options: JobOptions = {}): AsyncGe
     decoder?.decode();
   } catch (cause) {
     throw explain(cause as NodeJS.ErrnoException, displayName(path));
+  }
+}
+
+/** Tells gzip by its first bytes, since a pipe has no name. */
+async function* unpacked(stored: AsyncGenerator<Buffer>): AsyncGenerator<Buffer> {
+  let head = Buffer.alloc(0);
+  async function* whole(): AsyncGenerator<Buffer> {
+    yield head;
+    yield* stored;
+  }
+  try {
+    for (let next = await stored.next(); !next.done; next = await stored.next()) {
+      head = Buffer.concat([head, next.value]);
+      if (head.length >= MARK_BYTES) break;
+    }
+    const isGzip = head[0] === 0x1f && head[1] === 0x8b;
+    yield* isGzip ? pipeline(whole(), createGunzip({ chunkSize: CHUNK_BYTES }), () => {}) : whole();
+  } finally {
+    // Not awaited: a read from an idle pipe may be pending.
+    stored.return(undefined).catch(() => {});
   }
 }
 
