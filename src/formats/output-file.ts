@@ -2,6 +2,7 @@ import { closeSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { WordwellError } from '../errors.js';
+import { isDiskFull } from '../kernels/disk-full.js';
 import { tryLock } from '../kernels/file-lock.js';
 import type { JobOptions } from '../progress.js';
 
@@ -38,7 +39,7 @@ export async function createFile(
     checkOutput(file, options);
     renameSync(partial, file);
   } catch (cause) {
-    if (!['ENOSPC', 'EDQUOT'].includes((cause as NodeJS.ErrnoException).code ?? '')) throw cause;
+    if (!isDiskFull(cause, dirname(file))) throw cause;
     throw new WordwellError('out_of_space', `The disk filled up while writing ${file}.`, { cause });
   } finally {
     for (const path of [partial, `${partial}.lock`]) rmSync(path, { force: true });

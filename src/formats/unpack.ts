@@ -5,6 +5,7 @@ import { pipeline, type Readable } from 'node:stream';
 import { crc32, createGunzip, type Gunzip } from 'node:zlib';
 import type { Entry, ZipFile } from 'yauzl';
 import { formatBytes, quote, WordwellError } from '../errors.js';
+import { isDiskFull } from '../kernels/disk-full.js';
 import { openUnnamed } from '../kernels/scratch.js';
 import type { JobOptions } from '../progress.js';
 import { detectFormat, HEAD_BYTES } from './detect-format.js';
@@ -152,6 +153,6 @@ async function spool(
     return new MappedFile(fd, name);
   } catch (error) {
     closeSync(fd);
-    throw (error as NodeJS.ErrnoException).code === 'ENOSPC' ? noRoom('more room') : error;
+    throw isDiskFull(error, scratchDir) ? noRoom('more room') : error;
   }
 }

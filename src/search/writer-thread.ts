@@ -1,6 +1,6 @@
-import { statfsSync } from 'node:fs';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { type ErrorData, errorData } from '../errors.js';
+import { isDiskFull } from '../kernels/disk-full.js';
 import { Database } from './database.js';
 import { Edit } from './edit.js';
 import { WRITES, type Writes } from './writes.js';
@@ -11,18 +11,11 @@ export type WriteReply = { readonly output: unknown } | { readonly error: ErrorD
 const port = parentPort as MessagePort;
 const database = new Database(workerData);
 
-/** LMDB reports a write that was cut short as an I/O error. */
-function isDiskFull(message: string): boolean {
-  if (/No space left|quota exceeded|File too large/i.test(message)) return true;
-  const { bavail, bsize } = statfsSync(workerData);
-  return /Input\/output error/.test(message) && bavail * bsize < 2 ** 20;
-}
-
 function commit(write: keyof Writes, input: unknown): WriteReply {
   try {
     return database.root.transactionSync(() => ({ output: WRITES[write](new Edit(database), input as never) }));
   } catch (error) {
-    if (!isDiskFull(String(error))) return { error: errorData(error) };
+    if (!isDiskFull(error, workerData)) return { error: errorData(error) };
     return { error: { code: 'out_of_space', message: 'The disk that holds the collections is full.' } };
   }
 }

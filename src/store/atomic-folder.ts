@@ -2,6 +2,7 @@ import * as fs from 'node:fs';
 import { open } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { formatBytes, WordwellError } from '../errors.js';
+import { isDiskFull } from '../kernels/disk-full.js';
 import { tryLock, waitForLock } from '../kernels/file-lock.js';
 import type { JobOptions } from '../progress.js';
 import { isStore } from './is-store.js';
@@ -60,7 +61,7 @@ export async function createFolder<Result>(
     await sync(dirname(path));
     return result;
   } catch (error) {
-    if (!(error instanceof Error) || !/ENOSPC|EDQUOT|No space left/.test(error.message)) throw error;
+    if (!isDiskFull(error, dirname(path))) throw error;
     throw new WordwellError('out_of_space', `The disk filled up while writing ${target}.`, { cause: error });
   } finally {
     removeWorkspace(path, lock);

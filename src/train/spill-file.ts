@@ -2,6 +2,7 @@ import { closeSync, readSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { formatBytes, WordwellError } from '../errors.js';
 import { bytesOf } from '../formats/codecs/float32.js';
+import { isDiskFull } from '../kernels/disk-full.js';
 import { openUnnamed } from '../kernels/scratch.js';
 import { writeFully } from '../kernels/write-fully.js';
 
@@ -30,7 +31,7 @@ export class SpillFile {
     try {
       writeFully(this.fd, values, this.size);
     } catch (cause) {
-      if (!/ENOSPC|EDQUOT/.test(String(cause))) throw cause;
+      if (!isDiskFull(cause, this.folder)) throw cause;
       const problem = `The disk that holds ${this.folder} filled up after ${formatBytes(this.size)} of training data.`;
       throw new WordwellError('out_of_space', `${problem} Free some space, or write to a larger disk.`, { cause });
     }
