@@ -1,6 +1,8 @@
-import { type DataRecord, readRecords } from '../formats/datasets/records.js';
+import { readBatches } from '../formats/datasets/batches.js';
 import type { JobOptions } from '../progress.js';
 import type { Classification, Classifier, ClassifyOptions } from './classifier.js';
+
+const BATCH_TEXTS = 256;
 
 export interface ClassifyFileOptions extends ClassifyOptions, JobOptions {
   /** The column or key that holds the text, if not `text`. */
@@ -18,16 +20,9 @@ export async function* classifyFile(
   path: string,
   options: ClassifyFileOptions = {},
 ): AsyncGenerator<ClassifiedRecord[]> {
-  for await (const batch of readBatches(path, options)) {
+  for await (const batch of readBatches(path, BATCH_TEXTS, options)) {
     const texts = batch.map(({ values }) => values.text);
     const results = await classifier.classify(texts, options);
     yield batch.map(({ line, values: { id } }, index) => ({ line, id, ...results[index] }));
   }
-}
-
-async function* readBatches(path: string, options: ClassifyFileOptions): AsyncGenerator<DataRecord<'text', 'id'>[]> {
-  const fields = { required: ['text'], optional: ['id'], columns: { text: options.column } } as const;
-  const batch: DataRecord<'text', 'id'>[] = [];
-  for await (const record of readRecords(path, fields, options)) if (batch.push(record) === 256) yield batch.splice(0);
-  if (batch.length > 0) yield batch;
 }

@@ -4,14 +4,13 @@ import type { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { formatCount, WordwellError } from '../errors.js';
 import { bytesOf } from '../formats/codecs/float32.js';
-import { type DataRecord, type RecordOptions, readRecords } from '../formats/datasets/records.js';
+import { readBatches, type TextBatch } from '../formats/datasets/batches.js';
 import { npyHeader } from '../formats/npy.js';
 import { createFile, type OutputOptions } from '../formats/output-file.js';
 import { MAX_PRINTED_BYTES, writeFloats } from '../kernels/float-printer.js';
 import { type Embedder, type Embeddings, type EmbedOptions, embeddingAt } from './embedder.js';
 
 const BATCH_TEXTS = 1024;
-const BATCH_CHARACTERS = 1 << 20;
 
 export interface EmbedFileOptions extends OutputOptions, EmbedOptions {
   /** The column or key that holds the text, if not `text`. */
@@ -27,8 +26,7 @@ export interface EmbedSummary {
   firstEmptyLine?: number;
 }
 
-type Batch = DataRecord<'text', 'id'>[];
-type Format = (embeddings: Embeddings, batch: Batch) => Uint8Array;
+type Format = (embeddings: Embeddings, batch: TextBatch) => Uint8Array;
 
 /** Embeds each record of a data file, in order, into a `.npy` or `.jsonl` file, or into a stream as JSON Lines. */
 export async function embedFile(
@@ -44,7 +42,7 @@ export async function embedFile(
   async function* chunks(format: Format): AsyncGenerator<Uint8Array> {
     // A matrix names no lines, so only its place ties a row to its text.
     const keepBlank = format === matrixRows;
-    for await (const batch of readBatches(input, { ...options, onProgress, keepBlank })) {
+    for await (const batch of readBatches(input, BATCH_TEXTS, { ...options, onProgress, keepBlank })) {
       const texts = batch.map(({ values }) => values.text);
       const embeddings = await embedder.embed(texts, options);
       summary.texts += batch.length;
@@ -77,20 +75,6 @@ function isNumpy(input: string, output: string): boolean {
   }
   if (/\.(npy|jsonl|ndjson)$/i.test(output)) return /\.npy$/i.test(output);
   throw new WordwellError('invalid_request', `The format of ${output} is unclear. End its name in .npy or .jsonl.`);
-}
-
-async function* readBatches(path: string, options: EmbedFileOptions & RecordOptions): AsyncGenerator<Batch> {
-  const fields = { required: ['text'], optional: ['id'], columns: { text: options.column } } as const;
-  let batch: Batch = [];
-  let characters = 0;
-  for await (const record of readRecords(path, fields, options)) {
-    characters += record.values.text.length;
-    if (batch.push(record) < BATCH_TEXTS && characters < BATCH_CHARACTERS) continue;
-    yield batch;
-    batch = [];
-    characters = 0;
-  }
-  if (batch.length > 0) yield batch;
 }
 
 const matrixRows: Format = ({ vectors }) => bytesOf(vectors);

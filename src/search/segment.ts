@@ -5,6 +5,7 @@
 //   t  a page of terms (postings.ts)
 //   v  a page of vector codes (codes.ts)
 //   w  a metadata key's column, as JSON (filter.ts)
+import { bytesOf } from '../formats/codecs/float32.js';
 import { Coder, PAGE_ROWS } from './codes.js';
 import { numberKey, type Reader, textKey } from './database.js';
 import { type Column, columnsOf } from './filter.js';
@@ -26,8 +27,6 @@ export type PutPart = (key: Uint8Array, value: Uint8Array) => void;
 const partKey = (id: number, letter: string, which: Uint8Array): Buffer =>
   numberKey(id, Uint8Array.of(letter.charCodeAt(0)), which);
 const pageKey = (id: number, letter: string, page = 0): Buffer => partKey(id, letter, numberKey(page));
-const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array =>
-  new Uint8Array(buffer, byteOffset, byteLength);
 
 /** Indexes documents whose vectors are stored already. */
 export function writeSegment(
