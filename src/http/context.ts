@@ -1,7 +1,7 @@
 import type { FastifyBaseLogger, FastifyReply } from 'fastify';
 import type { FastifyPluginAsyncZod } from 'fastify-type-provider-zod';
 import type { Catalog } from '../catalog/catalog.js';
-import type { Abilities } from '../catalog/served.js';
+import type { Abilities, Served } from '../catalog/served.js';
 import type { Metrics } from './metrics.js';
 import type { Queue } from './queue.js';
 import type { Problem } from './schemas/common.js';
@@ -15,7 +15,11 @@ export interface Context {
   readonly metrics: Metrics;
   readonly log: FastifyBaseLogger;
   /** Picks the model that answers a request, and names it in the reply's headers. */
-  pick<A extends keyof Abilities>(reply: FastifyReply, ability: A, name: string | undefined): Abilities[A];
+  pick<A extends keyof Abilities>(
+    reply: FastifyReply,
+    ability: A,
+    name: string | undefined,
+  ): Served & Pick<Abilities, A>;
 }
 
 export type Routes = FastifyPluginAsyncZod<Context>;

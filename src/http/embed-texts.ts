@@ -2,9 +2,9 @@ import type { FastifyReply } from 'fastify';
 import type { Catalog } from '../catalog/catalog.js';
 import { WordwellError } from '../errors.js';
 import type { Embeddings, Pooling } from '../model/embedder.js';
-import { PART_LENGTH } from '../model/text-pooler.js';
 import type { Context } from './context.js';
 import { checkLimit } from './limits.js';
+import { skipsQueue } from './queue.js';
 
 /** How many of a reply's vectors are zeros because their texts had nothing usable. Left out if none. */
 export const EMPTY_HEADER = 'wordwell-empty-texts';
@@ -20,22 +20,20 @@ export interface TextsRequest {
 
 /** What the OpenAI, TEI and Weaviate routes all do. */
 export async function embedTexts(
-  { catalog, pick, queue, settings }: Context,
+  { pick, queue, settings }: Context,
   reply: FastifyReply,
   { texts, field, model, dimensions, pooling }: TextsRequest,
 ): Promise<Embeddings & { model: string }> {
   if (texts.length === 0) throw new WordwellError('invalid_request', `${field}: the list is empty. Give a text.`);
   checkLimit(settings, 'maxTexts', texts.length, field);
-  const embedder = pick(reply, 'embedder', model ?? undefined);
-  const { name } = catalog.pick('embedder', model ?? undefined);
+  const { name, embedder } = pick(reply, 'embedder', model ?? undefined);
   if ((dimensions ?? embedder.dimensions) !== embedder.dimensions) {
     const sizes = `${name} has ${embedder.dimensions} and was not trained to be cut to ${dimensions}`;
     throw new WordwellError('invalid_request', `dimensions: ${sizes}. Leave it out.`);
   }
   queue.expectValues(reply, texts.length * embedder.dimensions, field);
-  // One short text takes less time than its place in the queue would.
   const embeddings =
-    embedder.embedNow && texts.length === 1 && texts[0].length <= PART_LENGTH
+    embedder.embedNow && skipsQueue(texts)
       ? embedder.embedNow(texts[0], pooling ?? undefined)
       : await queue.run(reply, (signal) => embedder.embed(texts, { pooling: pooling ?? undefined, signal }));
   if (embeddings.empty.length > 0) reply.header(EMPTY_HEADER, embeddings.empty.length);

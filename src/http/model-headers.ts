@@ -1,6 +1,6 @@
-import type { FastifyReply, RouteOptions } from 'fastify';
+import type { RouteOptions } from 'fastify';
 import type { Catalog } from '../catalog/catalog.js';
-import type { Abilities, Served } from '../catalog/served.js';
+import type { Served } from '../catalog/served.js';
 import { VERSION } from '../version.js';
 import { MODEL_HEADER } from './access.js';
 import type { Context } from './context.js';
@@ -17,25 +17,24 @@ function labelOf(served: Served): string {
 }
 
 export function modelPicker(catalog: Catalog): Context['pick'] {
-  return <A extends keyof Abilities>(reply: FastifyReply, ability: A, name: string | undefined): Abilities[A] => {
+  return (reply, ability, name) => {
     const served = catalog.pick(ability, name);
     reply.header(MODEL_HEADER, labelOf(served));
-    return (served as Pick<Abilities, A>)[ability];
+    return served;
   };
 }
 
 /** Gives a cacheable route's replies an ETag, and answers 304 to a client that has the reply already. */
 export function addRevalidation(route: RouteOptions): void {
   if (!route.config?.cacheable) return;
-  let [model, etag]: unknown[] = [];
+  // Kept, so that a lookup builds no string.
+  let last = { model: '', etag: '' };
   route.onSend = ({ headers }, reply, payload, done): void => {
     if (reply.statusCode === 200) {
-      if (model !== reply.getHeader(MODEL_HEADER)) {
-        model = reply.getHeader(MODEL_HEADER);
-        etag = `"${model}/${VERSION}"`;
-      }
-      reply.header('etag', etag);
-      if (headers['if-none-match']?.includes(etag as string)) reply.code(304);
+      const model = reply.getHeader(MODEL_HEADER) as string;
+      if (model !== last.model) last = { model, etag: `"${model}/${VERSION}"` };
+      reply.header('etag', last.etag);
+      if (headers['if-none-match']?.includes(last.etag)) reply.code(304);
     }
     done(null, reply.statusCode === 304 ? '' : payload);
   };

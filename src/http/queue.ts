@@ -2,6 +2,7 @@ import { type Readable, Transform } from 'node:stream';
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import type { Catalog } from '../catalog/catalog.js';
 import { flagOf, WordwellError } from '../errors.js';
+import { PART_LENGTH } from '../model/text-pooler.js';
 import { checkLimit } from './limits.js';
 import type { AppSettings } from './settings.js';
 
@@ -9,6 +10,9 @@ import type { AppSettings } from './settings.js';
 const BYTES_PER_VALUE = 12;
 /** Bodies and replies this small cost no more than their connection does, and lookups should never be refused. */
 const FREE_BYTES = 16_384;
+
+/** One short text takes less time than its place in the queue would. */
+export const skipsQueue = (texts: readonly string[]): boolean => texts.length === 1 && texts[0].length <= PART_LENGTH;
 
 /** Bounds the long work and the bytes that one worker has taken on, and refuses the rest at once. */
 export class Queue {

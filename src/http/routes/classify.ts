@@ -1,13 +1,13 @@
-import { PART_LENGTH } from '../../model/text-pooler.js';
 import type { Routes } from '../context.js';
 import { checkLimit } from '../limits.js';
+import { skipsQueue } from '../queue.js';
 import { ClassifyBody, ClassifyReply } from '../schemas/classify.js';
 import { PROBLEMS } from '../schemas/common.js';
 
 /** A label with its probability takes about as many bytes as this many numbers. */
 const VALUES_PER_LABEL = 4;
 
-export const classifyRoutes: Routes = async (app, { catalog, pick, queue, settings }) => {
+export const classifyRoutes: Routes = async (app, { pick, queue, settings }) => {
   app.post('/v1/classify', {
     schema: {
       operationId: 'classify',
@@ -20,12 +20,10 @@ export const classifyRoutes: Routes = async (app, { catalog, pick, queue, settin
       const { texts, k = 1, threshold } = body;
       checkLimit(settings, 'maxTexts', texts.length, 'texts');
       checkLimit(settings, 'maxK', k, 'k');
-      const classifier = pick(reply, 'classifier', body.model);
-      const { name: model } = catalog.pick('classifier', body.model);
+      const { name: model, classifier } = pick(reply, 'classifier', body.model);
       const { length: labels } = classifier.labels;
       queue.expectValues(reply, texts.length * (k < 0 ? labels : Math.min(k, labels)) * VALUES_PER_LABEL, 'texts');
-      // One short text takes less time than its place in the queue would.
-      if (classifier.classifyNow && texts.length === 1 && texts[0].length <= PART_LENGTH) {
+      if (classifier.classifyNow && skipsQueue(texts)) {
         return { model, results: [classifier.classifyNow(texts[0], body)] };
       }
       return queue.run(reply, async (signal) => ({

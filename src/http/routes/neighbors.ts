@@ -29,7 +29,7 @@ export const neighborRoutes: Routes = async (app, { pick, settings, queue }) => 
       return word === undefined ? [...positive, ...negative] : [word];
     });
     checkWords(settings, words, queries ? 'queries' : asked.word === undefined ? 'positive' : 'word');
-    const model = pick(reply, 'words', asked.model);
+    const model = pick(reply, 'words', asked.model).words;
     if (among) {
       checkWords(settings, among, 'among');
       queue.expectValues(reply, among.length * model.dimensions, 'among');

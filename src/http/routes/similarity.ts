@@ -11,7 +11,7 @@ import { checkLimit, checkWords } from '../limits.js';
 import { PROBLEMS } from '../schemas/common.js';
 import { SimilaritiesBody, SimilaritiesReply, SimilarityQuery, SimilarityReply } from '../schemas/similarity.js';
 
-export const similarityRoutes: Routes = async (app, { catalog, pick, settings, queue }) => {
+export const similarityRoutes: Routes = async (app, { pick, settings, queue }) => {
   /** Picks the model, and holds the pairs that are compared as words to the limits on words. */
   function comparerFor(
     reply: FastifyReply,
@@ -19,8 +19,7 @@ export const similarityRoutes: Routes = async (app, { catalog, pick, settings, q
     options: CompareOptions & { model?: string },
     fields: string[],
   ): Comparer {
-    pick(reply, 'embedder', options.model);
-    const model = catalog.pick('embedder', options.model);
+    const model = pick(reply, 'embedder', options.model);
     const wordPairs = pairs.filter((pair) => comparisonOf(model, pair, options) === 'words');
     for (const [side, field] of fields.entries()) {
       const words = wordPairs.map((pair) => pair[side]);

@@ -46,7 +46,7 @@ export const vectorsRoutes: Routes = async (app, { pick, settings, queue, metric
     async handler({ body, headers }, reply) {
       const { words } = body;
       const bytes = checkWords(settings, words, 'words');
-      const model = pick(reply, 'words', body.model);
+      const model = pick(reply, 'words', body.model).words;
       queue.expectValues(reply, words.length * model.dimensions, 'words');
       const output = (headers.accept?.includes(NPY_TYPE) ? numpyOutput : jsonOutput)(reply, model, body);
       const counts = metrics.wordsOf(model.name);

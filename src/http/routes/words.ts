@@ -24,7 +24,7 @@ export const wordRoutes: Routes = async (app, { pick, settings, metrics }) => {
       const { query } = request;
       const { word } = query;
       checkLimit(settings, 'maxWordBytes', Buffer.byteLength(word), 'word');
-      const model = pick(reply, 'words', query.model);
+      const model = pick(reply, 'words', query.model).words;
       if (vector.length !== model.dimensions) vector = new Float32Array(model.dimensions);
       const match = model.lookup(word, vector, query);
       const source = match?.source ?? 'none';
@@ -48,7 +48,7 @@ export const wordRoutes: Routes = async (app, { pick, settings, metrics }) => {
     },
     handler({ query }, reply): void {
       checkLimit(settings, 'maxWordBytes', Buffer.byteLength(query.word), 'word');
-      const model = pick(reply, 'words', query.model);
+      const model = pick(reply, 'words', query.model).words;
       reply.send({ model: model.name, ...model.subwords(query.word, query) });
     },
   });
