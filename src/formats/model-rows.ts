@@ -24,8 +24,6 @@ export interface ModelRows {
   readonly subwords?: SubwordRows;
   readonly supervised?: Supervised;
   readonly facts: ModelFacts;
-  /** Further files to keep in the store, by name. */
-  readonly attachments?: Readonly<Record<string, Uint8Array>>;
 }
 
 /** Present whenever a model has hashed rows, even if only word n-grams use them (`maxn` 0). */

@@ -1,6 +1,5 @@
 import { bytesOf } from '../formats/codecs/float32.js';
 import type { Store } from '../store/store.js';
-import { measureText } from '../store/text-statistics.js';
 import { forEachNgram, hashBytes } from '../subwords/ngrams.js';
 import { lowerCase, titleCase, upperCase } from '../text/casing.js';
 import { isWord, tokenize } from '../text/tokenize.js';
@@ -45,7 +44,7 @@ function findSource(store: Store, token: string): Source {
     count += found;
   };
   consider(lower);
-  if (spellings.length === 0 || store.manifest.text?.cased) {
+  if (spellings.length === 0 || store.manifest.text.cased) {
     const [title, upper] = [titleCase(token, language), upperCase(lower, language)];
     if (title !== lower) consider(title);
     if (upper !== title && upper !== lower) consider(upper);
@@ -85,7 +84,7 @@ export class WeightedPooler implements Pooler, Learner {
   readonly #directions: number;
 
   constructor(store: Store) {
-    const statistics = store.manifest.text ?? measureText(store);
+    const statistics = store.manifest.text;
     const [mean, directions] = [statistics.mean, statistics.directions].map((rows) => Buffer.from(rows, 'base64'));
     this.#store = store;
     this.#composer = new Composer(store.buckets);

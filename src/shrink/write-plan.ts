@@ -6,7 +6,6 @@ import type { JobOptions } from '../progress.js';
 import { checkFreeSpace } from '../store/atomic-folder.js';
 import { writeStore } from '../store/build-store.js';
 import { Store } from '../store/store.js';
-import { measureText } from '../store/text-statistics.js';
 import { keptRows } from './allocate.js';
 import { codecOf, type Plan, plannedBytes } from './plan.js';
 
@@ -21,7 +20,7 @@ export async function writePlan(parent: Model, plan: Plan, folder: string, job: 
   const { store } = parent;
   checkFreeSpace(folder, plannedBytes(store, plan));
   const parentRanks = keptRows(plan.words);
-  const inherit = { tokens: store.manifest.tokens, text: store.manifest.text ?? measureText(store) };
+  const inherit = { tokens: store.manifest.tokens, text: store.manifest.text };
   await writeStore(rowsOf(store, plan, parentRanks), folder, {
     onProgress: job.onProgress,
     signal: job.signal,

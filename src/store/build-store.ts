@@ -8,7 +8,7 @@ import { RowSum } from '../kernels/row-sum.js';
 import type { JobOptions } from '../progress.js';
 import { languageOfWords } from '../text/language.js';
 import { wordText } from '../text/word-text.js';
-import { checkFreeSpace, createFolder, type FolderOptions } from './atomic-folder.js';
+import { checkFreeSpace, type FolderOptions } from './atomic-folder.js';
 import { type DistinctWords, distinctWords } from './distinct-words.js';
 import { getsLists, type IndexOptions, writeIndex } from './index-file.js';
 import { bucketKey, wordKey } from './keys.js';
@@ -31,14 +31,9 @@ export interface BuildOptions extends FolderOptions, IndexOptions {
   readonly source?: string;
   readonly sourceSha256?: string;
   /** The parent's figures, for a part of a model that must embed texts just as the whole does. */
-  readonly inherit?: { readonly tokens: number; readonly text?: TextStatistics };
+  readonly inherit?: { readonly tokens: number; readonly text: TextStatistics };
   /** Whether to write the neighbour index. Without it, each process makes its own on first use. */
   readonly index?: boolean;
-}
-
-/** Writes rows as a store. The folder appears whole or not at all. */
-export function buildStore(rows: ModelRows, target: string, options: BuildOptions = {}): Promise<Manifest> {
-  return createFolder(target, options, (folder) => writeStore(rows, folder, options));
 }
 
 /** Fills a folder from `createFolder`. */
@@ -93,6 +88,7 @@ export async function writeStore(rows: ModelRows, folder: string, options: Build
   }
 }
 
+/** It lacks `text`, which is measured from the written rows. */
 function draftManifest(rows: ModelRows, words: DistinctWords, options: BuildOptions): Manifest {
   const { vocabulary, repeats } = words;
   const { subwords, supervised, facts } = rows;
@@ -132,7 +128,7 @@ function draftManifest(rows: ModelRows, words: DistinctWords, options: BuildOpti
       notes: [...(facts.notes ?? []), ...(repeats > 0 ? [repeatNote] : [])],
     },
     files: {},
-  };
+  } as Manifest;
 }
 
 function writeSmallFiles(folder: string, rows: ModelRows, { vocabulary }: DistinctWords, fingerprint: Hash): void {
@@ -144,7 +140,7 @@ function writeSmallFiles(folder: string, rows: ModelRows, { vocabulary }: Distin
   for (const bytes of [...Object.values(files), bytesOf(rows.subwords?.kept ?? new Uint32Array(0))]) {
     fingerprint.update(bytes);
   }
-  for (const [name, bytes] of Object.entries({ ...rows.attachments, ...files })) {
+  for (const [name, bytes] of Object.entries(files)) {
     if (bytes.length > 0) writeFileSync(join(folder, name), bytes);
   }
 }

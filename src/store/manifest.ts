@@ -60,7 +60,7 @@ export const Manifest = z.object({
     settings: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])).optional(),
     notes: z.array(z.string()).optional(),
   }),
-  text: TextStatistics.optional(),
+  text: TextStatistics,
   /** One that this release cannot read is made again on first use. */
   index: IndexSummary.optional().catch(undefined),
   fidelity: Fidelity.optional(),

@@ -47,7 +47,7 @@ export class Store {
     return new Store(handle, false);
   }
 
-  /** Opens the files that the builder has written so far. */
+  /** Opens the files that the builder has written so far. Its rows can be read, but it cannot embed texts. */
   static unfinished(folder: string, manifest: Manifest): Store {
     const files = Object.fromEntries(readdirSync(folder).map((name) => [name, openSync(join(folder, name), 'r')]));
     return Store.#owning({ folder, manifest, files });

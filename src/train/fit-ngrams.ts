@@ -11,19 +11,17 @@ import { InputRows } from './input-rows.js';
 import { SharedKernel } from './shared-kernel.js';
 import { SpillFile } from './spill-file.js';
 
+const EPOCHS = 5;
+/** The share of a word's error that its first step removes. */
+const RATE = 0.5;
 const BLOCK_EXAMPLES = 1024;
 /** An example is a word's id, padded to this many numbers, and then its vector. */
 const VECTOR_START = 4;
 
 export interface FitOptions extends JobOptions {
-  readonly epochs?: number;
-  /** The share of a word's error that its first step removes. */
-  readonly rate?: number;
   readonly threads?: number;
   /** Where the examples are kept; by default, the system's temporary folder. */
   readonly scratchDir?: string;
-  /** Fits only these buckets, and the others do not count in a mean: they are pruned. */
-  readonly uses?: (bucket: number) => boolean;
 }
 
 /** Words and the vectors that their n-grams should compose to. */
@@ -43,8 +41,8 @@ export async function fitNgrams(
   options: FitOptions = {},
 ): Promise<SubwordRows> {
   const { dimensions, vocabulary } = targets;
-  const { epochs = 5, rate = 0.5, threads = usableCpus(), uses, onProgress, signal } = options;
-  const plan = new InputRows(vocabulary, ngrams, { ownRows: false, uses });
+  const { threads = usableCpus(), onProgress, signal } = options;
+  const plan = new InputRows(vocabulary, ngrams, { ownRows: false });
   const stride = roundUp(dimensions, 4);
   const exampleLength = VECTOR_START + stride;
   const kernel = new SharedKernel({
@@ -76,13 +74,13 @@ export async function fitNgrams(
     return runEpochs(kernel, examples, {
       onProgress,
       signal,
-      epochs,
+      epochs: EPOCHS,
       seed: 0,
       exampleBytes: 4 * exampleLength,
       words: vocabulary.size,
-      rate: (share) => rate * (1 - share),
+      rate: (share) => RATE * (1 - share),
       maxLoss: Number.MAX_VALUE,
     });
   }, options.scratchDir);
-  return { ...plan.subwords(kernel.views.input, stride, dimensions), sparse: !uses };
+  return plan.subwords(kernel.views.input, stride, dimensions);
 }

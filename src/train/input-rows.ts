@@ -17,8 +17,6 @@ type InputLayout = {
 export interface InputOptions {
   /** Whether each word has a row of its own besides its n-grams'. */
   readonly ownRows: boolean;
-  /** Leaves other buckets out, as pruning does. */
-  readonly uses?: (bucket: number) => boolean;
 }
 
 /**
@@ -119,7 +117,7 @@ function placesOfNonZero(values: Uint32Array): Uint32Array {
 function listFeatures(
   vocabulary: Vocabulary,
   ngrams: NgramSettings,
-  { ownRows, uses }: InputOptions,
+  { ownRows }: InputOptions,
 ): { features: Uint32Array; starts: Uint32Array } {
   const starts = new Uint32Array(vocabulary.size + 1);
   let features = new Uint32Array(vocabulary.size);
@@ -128,10 +126,9 @@ function listFeatures(
     features = withRoom(features, length + 1);
     features[length++] = feature;
   };
-  const addUsed = uses ? (bucket: number): unknown => uses(bucket) && add(bucket) : add;
   for (let word = 0; word < vocabulary.size; word++) {
     if (ownRows) add(ngrams.bucket + word);
-    forEachNgram(vocabulary.word(word), ngrams, addUsed);
+    forEachNgram(vocabulary.word(word), ngrams, add);
     starts[word + 1] = length;
   }
   return { features, starts };

@@ -6,9 +6,8 @@ import { openModel } from '../../src/catalog/open-model.js';
 import { sourcesAt } from '../../src/catalog/sources.js';
 import { Watcher } from '../../src/catalog/watcher.js';
 import { createLog } from '../../src/http/log.js';
-import { buildStore } from '../../src/store/build-store.js';
 import { scratchFolder } from '../support/files.js';
-import { rowsOf } from '../support/rows.js';
+import { buildStore, rowsOf } from '../support/rows.js';
 
 const vec = (value) => `2 2\na ${value} 0\nb 0 1\n`;
 

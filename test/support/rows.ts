@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import { bytesOf, float32Codec } from '../../src/formats/codecs/float32.js';
 import { Vocabulary } from '../../src/formats/vocabulary.js';
 import { Model } from '../../src/model/model.js';
-import { buildStore } from '../../src/store/build-store.js';
+import { createFolder } from '../../src/store/atomic-folder.js';
+import { writeStore } from '../../src/store/build-store.js';
 import { Store } from '../../src/store/store.js';
 import { scratchFolder } from './files.js';
 
@@ -18,6 +19,9 @@ export function rowsOf(entries, extra = {}) {
     ...extra,
   };
 }
+
+export const buildStore = (rows, target, options = {}) =>
+  createFolder(target, options, (folder) => writeStore(rows, folder, options));
 
 /** Builds a store in a scratch folder and returns its path. */
 export async function storeOf(rows, options = {}) {

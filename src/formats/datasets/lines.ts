@@ -1,17 +1,10 @@
-import type { JobOptions } from '../../progress.js';
-import { readText } from './decode.js';
-
 /** A corpus line is handed over in pieces once it passes this many characters. */
 const PIECE_LENGTH = 1 << 20;
 
 /**
- * The lines of a corpus, blank ones included. A line of over a million characters (text8 is one line) comes in pieces,
- * cut between words.
+ * The lines of a corpus in batches, blank ones included. A line of over a million characters (text8 is one line) comes
+ * in pieces, cut between words.
  */
-export async function* readLines(path: string, options?: JobOptions): AsyncGenerator<string> {
-  for await (const lines of splitCorpus(readText(path, options))) yield* lines;
-}
-
 export function splitCorpus(text: AsyncIterable<string>): AsyncGenerator<string[]> {
   return splitLines(text, PIECE_LENGTH, (line) => {
     const space = line.lastIndexOf(' ') + 1;

@@ -51,7 +51,7 @@ export async function* readRecords<Required extends string, Optional extends str
   }
 }
 
-/** The texts of a corpus: the lines of plain text, as `readLines` cuts them, or the `text` of each record. */
+/** The texts of a corpus: the lines of plain text, as `splitCorpus` cuts them, or the `text` of each record. */
 export async function* readCorpus(
   path: string,
   options: JobOptions & { column?: string } = {},

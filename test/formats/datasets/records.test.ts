@@ -1,7 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { readLines } from '../../../src/formats/datasets/lines.js';
 import { readCorpus, readRecords } from '../../../src/formats/datasets/records.js';
 import { scratchFile, scratchFolder } from '../../support/files.js';
 
@@ -90,7 +89,7 @@ describe('readRecords', () => {
 describe('corpora', () => {
   it('hands over an enormous line in pieces, with every word whole', async () => {
     const line = 'çağrı '.repeat(500_000);
-    const pieces = await all(readLines(scratchFile('a.gz', gzipSync(line))));
+    const pieces = await all(readCorpus(scratchFile('a.gz', gzipSync(line))));
     expect(pieces.length).toBeGreaterThan(1);
     expect(pieces.every((piece) => piece.endsWith('çağrı '))).toBe(true);
     expect(pieces.join('') === line).toBe(true);
@@ -104,8 +103,8 @@ describe('corpora', () => {
   });
 
   it('names a path that is no file', async () => {
-    await expect(all(readLines(`${scratchFolder()}/gone`))).rejects.toThrow(/gone does not exist/);
-    await expect(all(readLines(scratchFolder()))).rejects.toThrow(/is a folder/);
+    await expect(all(readCorpus(`${scratchFolder()}/gone`))).rejects.toThrow(/gone does not exist/);
+    await expect(all(readCorpus(scratchFolder()))).rejects.toThrow(/is a folder/);
   });
 });
 
