@@ -54,7 +54,7 @@ async function interruptedPull(mock) {
   const abort = new AbortController();
   const onProgress = ({ done }) => done === 20_000 && abort.abort();
   mock.cutAfter = 20_000;
-  await expect(pull(mock, { signal: abort.signal, onProgress })).rejects.toThrow();
+  await expect(pull(mock, { signal: abort.signal, onProgress })).rejects.toHaveProperty('name', 'AbortError');
   Object.assign(mock, { cutAfter: undefined, requests: [] });
 }
 

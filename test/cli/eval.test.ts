@@ -14,7 +14,12 @@ test('prints a result for each model as JSON, by path where names are the same',
 });
 
 test('prints analogies by section', async () => {
-  const set = scratchFile('analogies.txt', ': royal\nman king woman coffee\nman king woman zzz\n');
-  const { stdout } = await wordwell(['eval', models[0], '--on', set]);
-  expect(stdout).toMatch(/1 of 2 analogies.*royal +1 of 2 +0\.0%.*coverage +50\.0%/s);
+  // king - man + woman points at queen, and away from tea.
+  const model = scratchFile('m.txt', 'man 1 0 0\nwoman 0 1 0\nking 1 0 1\ntea 1 -1 0\nqueen 0 1 1\n');
+  const set = scratchFile(
+    'analogies.txt',
+    ': royal\nman king woman queen\nman king woman zzz\n: wrong\nman king woman tea\n',
+  );
+  const { stdout } = await wordwell(['eval', model, '--on', set]);
+  expect(stdout).toMatch(/2 of 3 analogies.*royal +1 of 2 +100\.0%.*wrong +\S.* 0\.0%.*coverage +66\.7%/s);
 });

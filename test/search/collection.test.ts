@@ -140,7 +140,8 @@ test('never ranks by two models, and embeds again from where it stopped', async 
   const other = await openModel(fixture('models/tiny-hs.bin'));
   const stop = new AbortController();
   const onProgress = ({ done }) => done > 0 && stop.abort();
-  await expect(collections.open('notes', other, { signal: stop.signal, onProgress })).rejects.toThrow();
+  const stopped = collections.open('notes', other, { signal: stop.signal, onProgress });
+  await expect(stopped).rejects.toHaveProperty('name', 'AbortError');
 
   expect(notes.info()).toMatchObject({ documents: 1500, pending: 1500 - 1024 });
   await expect(notes.search('king')).rejects.toMatchObject({ code: 'model_changed' });
