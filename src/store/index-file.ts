@@ -1,8 +1,8 @@
-import { randomUUID } from 'node:crypto';
-import { closeSync, ftruncateSync, openSync, unlinkSync } from 'node:fs';
+import { closeSync, ftruncateSync, openSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { formatBytes, WordwellError } from '../errors.js';
+import { openUnnamed } from '../kernels/scratch.js';
 import { geometryOf, type RowSource } from '../neighbors/layout.js';
 import { listWorkBytes } from '../neighbors/lists.js';
 import { MAX_UNINDEXED_ROWS } from '../neighbors/search.js';
@@ -92,11 +92,4 @@ async function buildIndex(store: Store, fd: number, scratch: string, options: In
     ftruncateSync(spill);
     closeSync(spill);
   }
-}
-
-function openUnnamed(folder: string): number {
-  const path = join(folder, `.wordwell-index-${randomUUID()}`);
-  const fd = openSync(path, 'wx+', 0o600);
-  unlinkSync(path);
-  return fd;
 }
