@@ -5,6 +5,7 @@ import type { Plan } from '../catalog/plan.js';
 import { errorData, WordwellError } from '../errors.js';
 import { setThreadCount } from '../kernels/threads.js';
 import { buildApp } from './app.js';
+import { keepTicksFast } from './keep-ticks-fast.js';
 import type { Metrics } from './metrics.js';
 import type { WorkerSettings } from './settings.js';
 
@@ -26,6 +27,7 @@ export async function startWorker(
   log: Logger,
   firstPlan?: Plan,
 ): Promise<Listener & { metrics: Metrics }> {
+  keepTicksFast();
   setThreadCount(settings.threads);
   const catalog = new Catalog(settings);
   let reopen: NodeJS.Timeout | undefined;
