@@ -5,6 +5,7 @@ export interface Libc {
   readonly koffi: typeof import('koffi');
   mmap(address: bigint | 0, length: number, protection: number, flags: number, fd: number, offset: number): number;
   munmap(address: number, length: number): number;
+  madvise(address: bigint, length: number, advice: number): number;
   flock(fd: number, operation: number): number;
 }
 
@@ -19,6 +20,7 @@ export function loadLibc(): Libc | undefined {
     koffi,
     mmap: self.func('intptr_t mmap(intptr_t, size_t, int, int, int, int64_t)'),
     munmap: self.func('int munmap(intptr_t, size_t)'),
+    madvise: self.func('int madvise(intptr_t, size_t, int)'),
     flock: self.func('int flock(int, int)'),
   };
   return loaded;

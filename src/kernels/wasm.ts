@@ -1,11 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
 import { formatBytes, WordwellError } from '../errors.js';
+import { loadLibc } from './libc.js';
 
 export const PAGE_BYTES = 65_536;
 /** One page short of 4 GiB, so that the end of the last region is still a 32-bit address. */
 export const MAX_MEMORY_BYTES = 65_535 * PAGE_BYTES;
 const CACHE_LINE_BYTES = 64;
+const MADV_HUGEPAGE = 14;
+/** NumPy asks for huge pages from the same size. */
+const MIN_HUGE_BYTES = 2 ** 22;
 
 // Relaxed SIMD (fused multiply-add, byte dot products) is on by default from Node 21.
 if (process.versions.node.startsWith('20.')) setFlagsFromString('--experimental-wasm-relaxed-simd');
@@ -42,7 +46,14 @@ export function allocate<L extends Layout>(layout: L, shared = false): { memory:
   const pages = Math.ceil(end / PAGE_BYTES);
   const memory = new WebAssembly.Memory({ initial: pages, maximum: pages, shared });
   const views = regions.map(({ name, type, start, length }) => [name, new type(memory.buffer, start, length)]);
+  for (const [, view] of views) preferHugePages(view as ArrayBufferView);
   return { memory, views: Object.fromEntries(views) };
+}
+
+/** Kernels read large arrays at random, and with small pages wait as long for an address as for its data. */
+function preferHugePages(view: ArrayBufferView): void {
+  const libc = process.platform === 'linux' && view.byteLength >= MIN_HUGE_BYTES ? loadLibc() : undefined;
+  libc?.madvise(libc.koffi.address(view), view.byteLength, MADV_HUGEPAGE);
 }
 
 const modules = new Map<string, WebAssembly.Module>();
