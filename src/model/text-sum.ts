@@ -4,11 +4,14 @@ import { allocate, instantiate, roundUp } from '../kernels/wasm.js';
 /** The longest part that `addPart` takes, in UTF-16 units. */
 export const MAX_PART_LENGTH = 8192;
 
-// The cache's bounds. Pages cost nothing until they are used; when any part fills, all of it is forgotten.
+// The cache's bounds. Pages cost nothing until they are used; when any part fills, it is forgotten.
 const ROW_BYTES = 128_000_000;
 const ENTRY_BYTES = 16_000_000;
 const SLOT_BITS = 20;
 const MAX_ITEMS = 2 ** (SLOT_BITS - 1);
+/** Words met early are mostly the frequent ones, so this share of the rows outlives the rest, this many times. */
+const KEPT_SHARE = 0.75;
+const KEPT_TIMES = 15;
 const HEADER_BYTES = 16;
 const NO_ROW = 1;
 
@@ -74,6 +77,8 @@ export class TextSum {
   #nextRow: number;
   #nextEntry = 0;
   #items = 0;
+  /** Where things stood when the rows that are kept ran out. */
+  #kept?: { readonly row: number; readonly entry: number; readonly items: number; times: number };
   /** The rows of the piece being learnt, unless the cache was cleared meanwhile. */
   #learnt: number[] | undefined;
 
@@ -190,7 +195,7 @@ export class TextSum {
     this.pool.count(tokens);
     const { entries } = this.#views;
     const size = HEADER_BYTES + 4 * rows.length + roundUp(end - start, 4);
-    if (this.#nextEntry + size > ENTRY_BYTES || ++this.#items > MAX_ITEMS) this.#clear();
+    if (this.#nextEntry + size > ENTRY_BYTES || ++this.#items > MAX_ITEMS) this.#clear(false);
     if (this.#learnt) {
       for (let index = 0; index < rows.length; index++)
         entries[(this.#nextEntry + HEADER_BYTES) / 4 + index] = rows[index];
@@ -207,7 +212,12 @@ export class TextSum {
   }
 
   #newRow(key: string | number): number {
-    if (this.#nextRow + this.rowBytes > this.#rows.end || this.#words.size > MAX_ITEMS) this.#clear();
+    const { start, end } = this.#rows;
+    if (this.#words.size > MAX_ITEMS) this.#clear(false);
+    else if (this.#nextRow + this.rowBytes > end) this.#clear(true);
+    if (this.#nextRow > start + KEPT_SHARE * (end - start)) {
+      this.#kept ??= { row: this.#nextRow, entry: this.#nextEntry, items: this.#items, times: 0 };
+    }
     if (!this.#learner.fillRow(key)) return NO_ROW;
     const row = this.#nextRow;
     this.#bytes.copyWithin(row, this.row.byteOffset, this.row.byteOffset + this.rowBytes);
@@ -215,14 +225,17 @@ export class TextSum {
     return row;
   }
 
-  #clear(): void {
+  #clear(keeping: boolean): void {
     this.finish();
-    this.#views.slots.fill(0);
-    this.#views.buckets.fill(0);
-    this.#words.clear();
-    this.#nextRow = this.#rows.start;
-    this.#nextEntry = 0;
-    this.#items = 0;
+    if (!keeping || (this.#kept && this.#kept.times++ === KEPT_TIMES)) this.#kept = undefined;
+    const { row = this.#rows.start, entry = 0, items = 0 } = this.#kept ?? {};
+    const { slots, buckets, entries } = this.#views;
+    const firstEntry = entries.byteOffset + entry;
+    for (let at = 0; at < slots.length; at++) if (slots[at] >= firstEntry) slots[at] = 0;
+    for (let at = 1; at < buckets.length; at += 2) if (buckets[at] >= row) buckets[at] = 0;
+    if (!this.#kept) this.#words.clear();
+    for (const [word, own] of this.#words) if (own >= row) this.#words.delete(word);
+    [this.#nextRow, this.#nextEntry, this.#items] = [row, entry, items];
     this.#learnt = undefined;
   }
 }

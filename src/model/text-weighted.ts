@@ -28,15 +28,18 @@ interface Source {
   readonly count: number;
 }
 
-/** Case is ignored, because `The`, `IŞIK` and a headline's capitals say nothing about meaning. */
-function findSource(store: Store, token: string): Source {
+/**
+ * Case is ignored, because `The`, `IŞIK` and a headline's capitals say nothing about meaning. `into` receives the
+ * vector of the first spelling.
+ */
+function findSource(store: Store, token: string, into?: Float32Array): Source {
   const { language } = store.manifest.facts;
   const lower = lowerCase(token, language);
   const spellings: Uint8Array[] = [];
   let [count, highest] = [0, -1];
   const consider = (form: string): void => {
     const bytes = Buffer.from(form);
-    const found = store.entry(bytes)?.count;
+    const found = (into ? store.vector(bytes, into) : store.entry(bytes))?.count;
     if (found === undefined) return;
     if (found > highest) spellings.unshift(bytes);
     else spellings.push(bytes);
@@ -50,6 +53,7 @@ function findSource(store: Store, token: string): Source {
     if (upper !== title && upper !== lower) consider(upper);
     if (spellings.length === 0 && ![lower, title, upper].includes(token)) consider(token);
   }
+  if (into && spellings.length > 1) store.vector(spellings[0], into);
   return { lower, spellings, count };
 }
 
@@ -113,20 +117,18 @@ export class WeightedPooler implements Pooler, Learner {
   fillRow(token: string): boolean {
     const store = this.#store;
     const { row, rowBytes, math } = this.text;
-    const { lower, spellings, count } = findSource(store, token);
-    const read =
-      spellings.length > 0
-        ? store.vector(spellings[0], row)
-        : isComposable(lower) && this.#composer.compose(Buffer.from(lower), row);
+    const { lower, spellings, count } = findSource(store, token, row);
+    const numeric = isNumber(lower);
+    const read = spellings.length > 0 || (isComposable(lower) && this.#composer.compose(Buffer.from(lower), row));
     if (read && math.resize(row.byteOffset, rowBytes, 1) > 0) this.#removeCommon();
     // Its signature alone, so that a word counts even where a shrink has dropped all its n-grams.
-    else if (isNumber(lower) || (store.buckets?.maxn && isComposable(lower))) row.fill(0);
+    else if (numeric || (store.buckets?.maxn && isComposable(lower))) row.fill(0);
     else return false;
 
-    const stem = isNumber(lower) ? lower : lower.slice(0, STEM_LENGTH);
+    const stem = numeric ? lower : lower.slice(0, STEM_LENGTH);
     const seen = store.manifest.facts.countsEstimated ? ESTIMATE_FACTOR * count : count;
     // An unknown number has only its signature, which is made as long as a vector and a signature together.
-    const signature = isNumber(lower) && !read ? Math.SQRT2 : RARE_COUNT / (RARE_COUNT + seen);
+    const signature = numeric && !read ? Math.SQRT2 : RARE_COUNT / (RARE_COUNT + seen);
     math.addSigns(row.byteOffset, row.length, hashBytes(Buffer.from(stem)), signature / Math.sqrt(row.length));
     const weight = SMOOTHING / (SMOOTHING + count / store.manifest.tokens);
     this.text.scale(row, weight);
