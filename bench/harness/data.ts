@@ -57,7 +57,9 @@ export function dataFile(name: string = `${settings.model}.bin`): string {
 
 /** The path of the store imported from `medium.bin` or `full.bin`. */
 export function dataStore(model: string = settings.model): string {
-  return madeBy(`${model}.wordwell`, (path) => [...WORDWELL, 'import', dataFile(`${model}.bin`), '-o', path]);
+  const flags = settings.lists ? ['--neighbor-lists'] : [];
+  const command = (path: string): string[] => [...WORDWELL, 'import', dataFile(`${model}.bin`), '-o', path, ...flags];
+  return madeBy(`${model}${settings.lists ? '-listed' : ''}.wordwell`, command);
 }
 
 /** The path of a model's finished word vectors, for gensim's `KeyedVectors.load`. */

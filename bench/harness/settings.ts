@@ -6,13 +6,19 @@ export const benchPath = (...parts: string[]): string => join(fileURLToPath(new 
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { model: { type: 'string', default: 'full' }, seconds: { type: 'string', default: '5' } },
+  options: {
+    model: { type: 'string', default: 'full' },
+    lists: { type: 'boolean' },
+    seconds: { type: 'string', default: '5' },
+  },
 });
 
 export const settings = {
   selections: positionals,
   /** `full` for figures to report, `medium` for a quicker look. */
   model: values.model,
+  /** Whether to import it with `--neighbor-lists`. */
+  lists: values.lists,
   /** How long each load lasts. */
   seconds: Number(values.seconds),
   dataFolder: resolve(process.env.WORDWELL_BENCH_DATA ?? benchPath('data')),

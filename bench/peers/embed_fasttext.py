@@ -6,18 +6,14 @@ As a script, embed_fasttext.py TEXTS [OUT.npy] times one pass over a file's line
 
 import base64
 import json
-import os
 import sys
 import time
 
-import fasttext
 import numpy as np
 import orjson
-from fastapi import FastAPI, Request, Response
+from fastapi import Request, Response
 from lookup_app import json_reply
-
-model = fasttext.load_model(os.environ["MODEL"])
-app = FastAPI()
+from lookup_fasttext import app, model
 
 
 @app.post("/v1/embeddings")

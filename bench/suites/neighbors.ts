@@ -211,7 +211,7 @@ export default {
     const { store } = await model();
     setThreadCount(availableParallelism());
     const before = process.cpuUsage();
-    closeSync((await temporaryIndex(store, {})).fd);
+    closeSync((await temporaryIndex(store, { neighborLists: store.manifest.index?.listed })).fd);
     const { user, system } = process.cpuUsage(before);
     return { work: 'Index build', unit: 'CPU s', better: 'lower', wordwell: (user + system) / 1e6, peers, target: 5 };
   },
