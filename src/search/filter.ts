@@ -1,5 +1,6 @@
 import { quote, WordwellError } from '../errors.js';
-import type { Pacer } from '../kernels/pacer.js';
+import { datesIn } from './cells.js';
+import { equalsAny, inRange, type Order, type Test } from './compare.js';
 import { isObject } from './documents.js';
 import type { Metadata, Scalar } from './types.js';
 
@@ -8,8 +9,6 @@ const OPERATORS = '$eq, $ne, $in, $nin, $gt, $gte, $lt, $lte and $exists';
 
 /** One metadata key in one segment: its distinct values, and the rows that have each. */
 export type Column = [values: unknown[], rows: number[][]];
-
-type Test = (value: unknown) => boolean;
 
 /** A checked filter. A leaf holds for the rows with a value that passes its test or, if negated, for the others. */
 export type Condition =
@@ -37,32 +36,24 @@ export function columnsOf(metadata: readonly Metadata[]): Map<string, Column> {
   return new Map(Array.from(byKey, ([key, byValue]) => [key, [[...byValue.keys()], [...byValue.values()]]]));
 }
 
-/** A table's cells are all text, so a filter's number or boolean also matches text that spells one. */
-function spelledBy(value: unknown): unknown {
-  if (typeof value !== 'string') return value;
-  if (/^-?\d{1,15}(\.\d+)?$/.test(value)) return Number(value);
-  return /^(true|false)$/i.test(value) ? value.toLowerCase() === 'true' : value;
-}
-
-const ORDERS = new Map<string, (value: number | string, limit: number | string) => boolean>([
+const ORDERS = new Map<string, Order>([
   ['$gt', (value, limit) => value > limit],
   ['$gte', (value, limit) => value >= limit],
   ['$lt', (value, limit) => value < limit],
   ['$lte', (value, limit) => value <= limit],
 ]);
 
-const refusal = (problem: string): Error => new WordwellError('invalid_request', `filter: ${problem}.`);
+export const refusal = (problem: string): Error => new WordwellError('invalid_request', `filter: ${problem}.`);
 
 function leafOf(key: string, operator: string, operand: unknown): Condition {
   const needs = (what: string): Error => refusal(`${operator} on ${quote(key)} needs ${what}`);
   const inOrder = ORDERS.get(operator);
   if (inOrder) {
     if (typeof operand !== 'number' && typeof operand !== 'string') throw needs('a number or a string');
-    const test: Test = (stored) => {
-      const value = typeof operand === 'number' ? spelledBy(stored) : stored;
-      return typeof value === typeof operand && inOrder(value as typeof operand, operand);
-    };
-    return { key, test, negated: false };
+    if (typeof operand === 'string' && new Set(datesIn(operand).map(([, date]) => date)).size > 1) {
+      throw needs(`its date in the form 2024-03-15, since ${quote(operand)} could have the day or the month first`);
+    }
+    return { key, test: inRange(inOrder, operand), negated: false };
   }
   if (operator === '$exists') {
     if (typeof operand !== 'boolean') throw needs('true or false');
@@ -76,9 +67,7 @@ function leafOf(key: string, operator: string, operand: unknown): Condition {
   if (!Array.isArray(items) || !items.every(isScalar)) {
     throw needs(takesList ? 'a list of strings, numbers or booleans' : 'a string, number or boolean; see $in, $exists');
   }
-  const wanted = new Set<unknown>(items);
-  const test: Test = (value) => wanted.has(value) || wanted.has(spelledBy(value));
-  return { key, test, negated: operator === '$ne' || operator === '$nin' };
+  return { key, test: equalsAny(items), negated: operator === '$ne' || operator === '$nin' };
 }
 
 export function parseFilter(filter: unknown): Condition {
@@ -103,31 +92,4 @@ export function parseFilter(filter: unknown): Condition {
     return { every: true, parts: counted(Object.entries(part)).map(parseField) };
   }
   return parse(filter);
-}
-
-/** 1 for each row of a segment for which the condition holds, else 0. */
-export async function matchRows(
-  condition: Condition,
-  rows: number,
-  columnOf: (key: string) => Column | undefined,
-  pacer: Pacer,
-): Promise<Uint8Array> {
-  if ('key' in condition) {
-    if (pacer.due) await pacer.pause();
-    const { key, test, negated } = condition;
-    const matches = new Uint8Array(rows).fill(negated ? 1 : 0);
-    const [values, rowsOf] = columnOf(key) ?? [[], []];
-    for (let at = 0; at < values.length; at++) {
-      if (test(values[at])) for (const row of rowsOf[at]) matches[row] = negated ? 0 : 1;
-    }
-    return matches;
-  }
-  const { every, parts } = condition;
-  let matches: Uint8Array | undefined;
-  for (const part of parts) {
-    const own = await matchRows(part, rows, columnOf, pacer);
-    if (!matches) matches = own;
-    else for (let row = 0; row < rows; row++) matches[row] = every ? matches[row] & own[row] : matches[row] | own[row];
-  }
-  return matches ?? new Uint8Array(rows).fill(every ? 1 : 0);
 }

@@ -1,7 +1,8 @@
 import type { Pacer } from '../kernels/pacer.js';
 import type { Reader } from './database.js';
-import { type Condition, matchRows } from './filter.js';
-import { DELETED, lastAtMost, type Rows, readColumn, readRows } from './segment.js';
+import type { Condition } from './filter.js';
+import { Matcher } from './matcher.js';
+import { DELETED, lastAtMost, type Rows, readRows } from './segment.js';
 import type { CollectionState, Segment } from './state.js';
 
 /** The score of a row that is deleted or filtered out. Adding to it leaves it as it is. */
@@ -39,12 +40,13 @@ export class View {
   /** Starts each row's score at 0 or at `EXCLUDED`. */
   async reset(reader: Reader, filter: Condition | undefined, pacer: Pacer): Promise<void> {
     const scores = this.scores.fill(0);
+    const matcher = new Matcher(reader, this.segments, pacer);
     for (const segment of this.segments) {
       const { rows, live, lengths, offset } = segment;
       if (live < rows)
         for (let row = 0; row < rows; row++) if (lengths[row] === DELETED) scores[offset + row] = EXCLUDED;
       if (!filter) continue;
-      const matches = await matchRows(filter, rows, (key) => readColumn(reader, segment, key), pacer);
+      const matches = await matcher.match(filter, segment);
       for (let row = 0; row < rows; row++) if (matches[row] === 0) scores[offset + row] = EXCLUDED;
     }
   }
