@@ -19,6 +19,9 @@ const NO_SEPARATOR = '\x1f';
 const TELLING_NAMES = ['id', 'label'];
 const MAX_TITLE_LINES = 5;
 const BAD_QUOTE = 'a quotation mark opens a cell and does not close it. Inside quotes, write a quotation mark twice.';
+const SWALLOWED =
+  'a quotation mark opens a cell that takes in the next rows. Remove it, or put the cell in quotes and write the mark ' +
+  'twice. If those lines are one text, use JSON Lines.';
 
 export interface Header {
   readonly line: number;
@@ -100,6 +103,7 @@ export async function* readTable(
       if (breaks > 0 && cellsOf(raw, { ...dialect(separator), relax_quotes: false }).length === 0) {
         throw recordError(path, line, BAD_QUOTE);
       }
+      if (breaks > 0 && swallowsRows(raw, header)) throw recordError(path, line, SWALLOWED);
       const cells = record.map((cell) => cell.trim());
       const width = cells.findLastIndex(Boolean) + 1;
       if (width > names.length) {
@@ -122,6 +126,16 @@ export async function* readTable(
       1;
     throw error.code === 'CSV_MAX_RECORD_SIZE' ? tooLong(path, start) : recordError(path, start, BAD_QUOTE);
   }
+}
+
+/** Two stray quotation marks make a well-formed cell of the rows between them. */
+function swallowsRows(raw: string, { separator, names }: Header): boolean {
+  if (names.length < 2 || raw.split('"').length !== 3) return false;
+  const rows = raw.split('\n').flatMap((line) => (line.trim() === '' ? [] : [line.split(separator)]));
+  if (separator === '\t') return rows[0].length === names.length && rows.every((cells) => cells.length > 1);
+  // Texts hold commas, so there it also takes a column of numbers or ids that runs through every line.
+  const runsThrough = (at: number): boolean => rows.every((cells) => /^[\w.-]*\d$/.test(cells[at]));
+  return rows.every((cells) => cells.length === names.length) && names.some((_, at) => runsThrough(at));
 }
 
 /** A title may hold a lone quotation mark, so the parser never sees it. */

@@ -134,3 +134,19 @@ describe('a .txt file', () => {
     expect(await texts(content, { column: 'text' })).toEqual(['tea']);
   });
 });
+
+describe('two stray quotation marks', () => {
+  const TEXT = { required: ['text'] };
+
+  it.each(['\t', ';', ','])('do not swallow the rows between them, with %j', async (gap) => {
+    const content = 'id|text\n1|"Harika ürün\n2|kedi uyudu\n3|ekran 15"\n4|köpek\n'.replaceAll('|', gap);
+    await expect(read('a.csv', content, TEXT)).rejects.toThrow(/line 2: a quotation mark/);
+  });
+
+  it.each([
+    ['id,text\n1,"Hello\nWell, yes"\n', 'Hello\nWell, yes'],
+    ['id\ttext\tyear\n1\t"Hello\nagain"\t2024\n', 'Hello\nagain'],
+  ])('are told from a cell of several lines: %j', async (content, text) => {
+    expect((await read('a.csv', content, TEXT)).map(({ values }) => values.text)).toEqual([text]);
+  });
+});
