@@ -4,6 +4,7 @@ import { displayName, readText } from './decode.js';
 import {
   type DataRecord,
   type Fields,
+  listNames,
   MAX_RECORD_LENGTH,
   type Row,
   recordError,
@@ -11,7 +12,7 @@ import {
   tooLong,
 } from './fields.js';
 import { splitCorpus, splitLines } from './lines.js';
-import { findHeader, type Header, judgeTable, readTable } from './table.js';
+import { findHeader, type Header, isTabbed, judgeTable, readTable } from './table.js';
 
 export type { DataRecord, Fields } from './fields.js';
 export { recordError } from './fields.js';
@@ -19,6 +20,8 @@ export { recordError } from './fields.js';
 /** How far down a header is looked for. */
 const HEAD_LINES = 30;
 const HEAD_LENGTH = 1 << 18;
+/** As the text's column, this asks for plain lines whatever the file looks like. */
+const WHOLE_LINE = '*';
 const LABELS = /(?:^|\s)__label__(\S*)/g;
 
 export interface RecordOptions extends JobOptions {
@@ -58,7 +61,7 @@ export async function* readCorpus(
 ): AsyncGenerator<string> {
   const fields = { required: ['text'], columns: { text: options.column } };
   const [layout, text] = await open(path, fields, options);
-  if (layout === 'text' && options.column === undefined) {
+  if (layout === 'text' && (options.column ?? WHOLE_LINE) === WHOLE_LINE) {
     for await (const lines of splitCorpus(text)) for (const line of lines) if (line.trim() !== '') yield line;
   } else {
     for await (const row of parseRows(path, text, layout, fields)) if (typeof row !== 'number') yield row.values.text;
@@ -88,6 +91,7 @@ function layoutOf(path: string, lines: string[], fields: Fields): Layout {
   const first = lines.find((line) => line.trim() !== '');
   if (first === undefined) return 'text';
   if (/\0.\0.\0/.test(first)) throw recordError(path, 1, 'this is binary data or unmarked UTF-16. Save it as UTF-8.');
+  if (fields.columns?.text === WHOLE_LINE) return 'text';
   if (['jsonl', 'ndjson', 'json'].includes(ending) || /^\s*(\[\s*)?\{\s*"[^"]*"\s*:/.test(first)) return 'json';
   const header = findHeader(lines, fields);
   const namedTable = ending === 'csv' || ending === 'tsv';
@@ -96,8 +100,14 @@ function layoutOf(path: string, lines: string[], fields: Fields): Layout {
   if (first.search(LABELS) >= 0) return 'labelled';
   const needsColumns = fields.required.length > 1 || fields.columns?.text !== undefined;
   if (namedTable || (needsColumns && header.names.length > 1)) return header;
-  if (verdict === 'prose') return 'text';
-  const remedy = "For a table, pass --column text. For plain text, convert it with jq -Rc '{text: .}'.";
+  const orPlain = `For plain text, pass --column "${WHOLE_LINE}".`;
+  if (verdict === 'prose') {
+    if (!isTabbed(lines)) return 'text';
+    const names = listNames(first.trim().split('\t'));
+    const problem = `the lines are split by tabs like a table's, but none of ${names} is "text"`;
+    throw recordError(path, lines.indexOf(first) + 1, `${problem}. For a table, pass --column NAME. ${orPlain}`);
+  }
+  const remedy = `For a table, pass --column text. ${orPlain}`;
   throw recordError(path, header.line, `this could be a table's header or a sentence. ${remedy}`);
 }
 
@@ -128,7 +138,7 @@ function plainReader(path: string, fields: Fields): LineReader {
       const needed = `a header or keys that name ${fields.required.join(' and ')}`;
       throw new WordwellError('invalid_data', `${displayName(path)} is plain text, but this needs ${needed}.`);
     }
-    makeRecord ??= recordMaker(path, line, ['text'], fields);
+    makeRecord ??= recordMaker(path, line, [fields.columns?.text === WHOLE_LINE ? WHOLE_LINE : 'text'], fields);
     return makeRecord([content.trim()], line);
   };
 }

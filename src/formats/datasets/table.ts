@@ -85,6 +85,14 @@ export function judgeTable(lines: readonly string[], header: Header): 'table' | 
   return (isTelling || !isSpaced) && titles <= MAX_TITLE_LINES ? 'table' : 'unclear';
 }
 
+/** Whether the first line's tabs recur down the file. Not in every line, since a cell may hold line breaks. */
+export function isTabbed(lines: readonly string[]): boolean {
+  const rows = lines.filter((line) => line.trim() !== '');
+  const aligned = rows.filter((row) => row.split('\t').length === rows[0].split('\t').length);
+  // A tab that only indents separates nothing.
+  return aligned.length > rows.length / 2 && aligned.filter((row) => row.trim().includes('\t')).length > 1;
+}
+
 export async function* readTable(
   path: string,
   text: AsyncIterable<string>,

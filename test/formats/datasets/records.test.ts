@@ -150,3 +150,12 @@ describe('two stray quotation marks', () => {
     expect((await read('a.csv', content, TEXT)).map(({ values }) => values.text)).toEqual([text]);
   });
 });
+
+it('takes lines with tabs and no text column for neither a table nor plain text, until told', async () => {
+  const file = scratchFile('a.txt', Buffer.from('\ufeffYorum\tPuan\r\nIşıklar söndü\t5', 'utf16le'));
+  await expect(all(readCorpus(file))).rejects.toThrow(/"Yorum", "Puan".*--column NAME.*--column "\*"/);
+  expect(await all(readCorpus(file, { column: 'yorum' }))).toEqual(['Işıklar söndü']);
+  expect(await all(readCorpus(file, { column: '*' }))).toEqual(['Yorum\tPuan', 'Işıklar söndü\t5']);
+  expect(await all(readRecords(file, { required: ['text'], columns: { text: '*' } }))).toHaveLength(2);
+  expect(await all(readCorpus(scratchFile('a.txt', '\tIndented prose\n\tand more')))).toHaveLength(2);
+});
