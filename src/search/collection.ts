@@ -66,15 +66,16 @@ export class Collection {
 
   /** The best documents for a query, best first. Of two with one score, the one written earlier comes first. */
   async search(query: string, options: SearchOptions = {}): Promise<SearchResult[]> {
-    const { k = 10, mode = 'hybrid', signal } = options;
+    const { k = 10, mode = 'hybrid', strictKeys, signal } = options;
     checkQuery(query, k, mode);
     const filter = options.filter ? parseFilter(options.filter) : undefined;
-    if (mode === 'keyword') return this.#folder.searcher(this.name).search({ text: query, k, filter, signal });
+    if (mode === 'keyword')
+      return this.#folder.searcher(this.name).search({ text: query, k, filter, strictKeys, signal });
     const embedder = this.#requireEmbedder();
     const { vectors } = await embedder.embed([query], { signal });
     const embedding = { vector: vectors, fingerprint: embedder.fingerprint };
     const text = mode === 'hybrid' ? query : undefined;
-    return this.#folder.searcher(this.name).search({ text, embedding, k, filter, signal });
+    return this.#folder.searcher(this.name).search({ text, embedding, k, filter, strictKeys, signal });
   }
 
   /** Resolves once no document is pending after a change of model. */

@@ -95,6 +95,10 @@ export class Reader {
     return bytes && JSON.parse(bytes.toString());
   }
 
+  keys(table: TableName, start: Uint8Array, end: Uint8Array): Uint8Array[] {
+    return [...this.#tables[table].getKeys({ ...this.#options, start, end })];
+  }
+
   states(): CollectionState[] {
     const entries = this.#tables.collections.getRange(this.#options);
     return Array.from(entries, ({ value }) => JSON.parse(value.toString()));

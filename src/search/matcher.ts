@@ -1,9 +1,10 @@
 import { quote } from '../errors.js';
+import { foldName, listNames } from '../formats/datasets/fields.js';
 import type { Pacer } from '../kernels/pacer.js';
 import { stylesShownBy } from './cells.js';
 import type { Reader } from './database.js';
 import { type Condition, refusal } from './filter.js';
-import { DELETED, type Rows, readColumn } from './segment.js';
+import { columnKeys, DELETED, hasColumn, type Rows, readColumn } from './segment.js';
 import type { Segment } from './state.js';
 
 /** With these values, & and | are three-valued logic: a doubt counts only if the other conditions leave it open. */
@@ -14,12 +15,30 @@ type Part = Segment & Rows;
 /** Applies a filter to the segments of one snapshot. */
 export class Matcher {
   readonly #styles = new Map<string, Set<string>>();
+  #keys?: string[];
 
   constructor(
     readonly reader: Reader,
     readonly segments: readonly Part[],
     readonly pacer: Pacer,
   ) {}
+
+  /** Refuses a key that no document has, if one has it in another case or `strict` is set. */
+  async checkKeys(condition: Condition, strict = false): Promise<void> {
+    if (!('key' in condition)) {
+      for (const part of condition.parts) await this.checkKeys(part, strict);
+      return;
+    }
+    const { key } = condition;
+    if (this.pacer.due) await this.pacer.pause();
+    if (this.segments.length === 0 || this.#isUsed(key)) return;
+    this.#keys ??= [...new Set(this.segments.flatMap((segment) => columnKeys(this.reader, segment)))];
+    const meant = this.#keys.find((other) => foldName(other) === foldName(key) && this.#isUsed(other));
+    if (meant === undefined && !strict) return;
+    const guess = meant === undefined ? '' : ` Did you mean ${quote(meant)}?`;
+    const keys = listNames(this.#keys.filter((other) => this.#isUsed(other)));
+    throw refusal(`no document has the key ${quote(key)}.${guess} The keys are: ${keys}`);
+  }
 
   /** 0 for each row for which the condition fails. Throws rather than guess what a document's value means. */
   async match(condition: Condition, segment: Part): Promise<Uint8Array> {
@@ -77,6 +96,12 @@ export class Matcher {
     }
     this.#styles.set(key, styles);
     return styles;
+  }
+
+  #isUsed(key: string): boolean {
+    return this.segments.some((segment) =>
+      segment.live === segment.rows ? hasColumn(this.reader, segment, key) : this.#liveValues(segment, key).length > 0,
+    );
   }
 
   #liveValues(segment: Part, key: string): unknown[] {

@@ -21,6 +21,7 @@ export interface Query {
   readonly embedding?: { readonly vector: Float32Array; readonly fingerprint: string };
   readonly k: number;
   readonly filter?: Condition;
+  readonly strictKeys?: boolean;
   readonly signal?: AbortSignal;
 }
 
@@ -53,7 +54,7 @@ export class Searcher {
     requireReady(state, query);
     const view = this.#view;
     await view.update(reader, state, pacer);
-    await view.reset(reader, filter, pacer);
+    await view.reset(reader, filter, pacer, query.strictKeys);
     const terms = text === undefined ? [] : queryTerms(text, state.language);
     const byKeywords = terms.length > 0 ? await rankByKeywords(reader, view, terms, k, pacer) : { ids: [], scores: [] };
     if (!embedding) return byKeywords;

@@ -95,6 +95,22 @@ export function readColumn(reader: Reader, { id }: Segment, key: string): Column
   return reader.json('segments', partKey(id, 'w', textKey(key)));
 }
 
+export function hasColumn(reader: Reader, { id }: Segment, key: string): boolean {
+  return reader.bytes('segments', partKey(id, 'w', textKey(key))) !== undefined;
+}
+
+/** A segment's metadata keys, but for any so long that it is stored by its hash. */
+export function columnKeys(reader: Reader, { id }: Segment): string[] {
+  const [start, end] = ['w', 'x'].map((letter) => partKey(id, letter, new Uint8Array()));
+  return reader.keys('segments', start, end).flatMap((key) => {
+    try {
+      return [JSON.parse(Buffer.from(key.subarray(start.length)).toString()) as string];
+    } catch {
+      return [];
+    }
+  });
+}
+
 /** The last of `count` ascending values that is at most `value`. */
 export function lastAtMost(count: number, valueAt: (index: number) => number, value: number): number {
   let low = 0;

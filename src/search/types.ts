@@ -43,6 +43,8 @@ export interface SearchOptions {
   /** How many documents to return; 10 by default. */
   readonly k?: number;
   readonly filter?: Filter | null;
+  /** Refuse a filter on any key that no document has, and not only on one that is in the wrong case. */
+  readonly strictKeys?: boolean;
   readonly mode?: SearchMode;
   readonly signal?: AbortSignal;
 }

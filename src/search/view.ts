@@ -38,9 +38,10 @@ export class View {
   }
 
   /** Starts each row's score at 0 or at `EXCLUDED`. */
-  async reset(reader: Reader, filter: Condition | undefined, pacer: Pacer): Promise<void> {
+  async reset(reader: Reader, filter: Condition | undefined, pacer: Pacer, strictKeys?: boolean): Promise<void> {
     const scores = this.scores.fill(0);
     const matcher = new Matcher(reader, this.segments, pacer);
+    if (filter) await matcher.checkKeys(filter, strictKeys);
     for (const segment of this.segments) {
       const { rows, live, lengths, offset } = segment;
       if (live < rows)

@@ -45,3 +45,11 @@ test('a deleted value neither raises a doubt nor settles one', async () => {
   await notes.delete(['9.9', '1 kg']);
   expect(await find({ $gt: 100 })).toEqual(['1.500']);
 });
+
+test('names the keys when a filter has one that no document has', async () => {
+  const { notes } = await columnOf(['1']);
+  const search = (filter, strictKeys?) => notes.search('tea', { filter, strictKeys });
+  await expect(search({ $or: [{ FİYAT: { $ne: 1 } }] })).rejects.toThrow('Did you mean "Fiyat"?');
+  await expect(search({ price: 1 }, true)).rejects.toThrow('no document has the key "price". The keys are: "Fiyat".');
+  expect(await search({ price: { $ne: 1 } })).toHaveLength(1);
+});

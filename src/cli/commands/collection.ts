@@ -82,10 +82,11 @@ async function add(collections: Collections, name: string, file: string, flags: 
 
 async function search(collections: Collections, name: string, query: string, flags: Flags): Promise<void> {
   const bare = collections.get(name);
+  const options = { ...flags, strictKeys: true };
   const withVectors = async (model: CollectionModel): Promise<SearchResult[]> =>
-    (await runJob((job) => collections.open(name, model, { ...job, keepModel: true }))).search(query, flags);
+    (await runJob((job) => collections.open(name, model, { ...job, keepModel: true }))).search(query, options);
   const results = await (flags.mode === 'keyword'
-    ? bare.search(query, flags)
+    ? bare.search(query, options)
     : withItsModel(collections, name, flags, withVectors));
   if (flags.json) printJson({ results });
   else if (results.length === 0) console.error('No document matches.');
