@@ -56,3 +56,17 @@ it.each([
     stderr: expect.stringMatching(message),
   });
 });
+
+it('reads a key file that PowerShell wrote, and says that a key is required', async () => {
+  const keys = scratchFile('keys.txt', Buffer.from('\ufeffone\r\ntwo\r\n', 'utf16le'));
+  const server = await startServer([TINY, '--api-key-file', keys]);
+  onTestFinished(() => server.stop('SIGKILL'));
+  expect(server.banner).toContain('An API key is required.');
+  expect((await fetch(`${server.url}/v1/models`, { headers: { authorization: 'Bearer one' } })).status).toBe(200);
+});
+
+it.each(['WORDWELL_APIKEY', 'WORDWELL_API_KEYS', 'wordwell_api_key'])('does not serve with %s', async (name) => {
+  const env = { ...process.env, WORDWELL_SERVICE_HOST: 'x', [name]: 'sesame' };
+  const { stderr } = await wordwell(['serve', 'missing.bin'], { env });
+  expect(stderr).toBe(`error: ${name} is not a setting. Rename it WORDWELL_API_KEY, or unset it.\n`);
+});

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { delimiter } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { defaultCacheDir } from '../../catalog/cache.js';
@@ -9,6 +8,7 @@ import { usableCpus } from '../../kernels/cpus.js';
 import { untilSignal } from '../job.js';
 import { cacheDirOption, decimal, integer, maxTokensOption, size } from '../options.js';
 import { printable } from '../print.js';
+import { refuseMisspelt } from '../variables.js';
 
 const DAY_SECONDS = 86_400;
 
@@ -93,10 +93,14 @@ export function addServeCommand(program: Command): void {
     .description('answer over HTTP, following changes to the models')
     .argument('[models...]', 'models or folders of them (default: ./models, else the starter; env: WORDWELL_MODELS)')
     .action(async (paths: string[], flags: Flags) => {
+      refuseMisspelt(['WORDWELL_MODELS', ...command.options.flatMap(({ envVar }) => envVar ?? [])]);
       const { serve } = await import('../../http/serve.js');
+      const settings = await settingsOf(paths, flags);
+      const access = settings.apiKeys.length > 0 ? 'An API key is required.' : 'No API key is required.';
       await untilSignal((signal) =>
-        serve(settingsOf(paths, flags), signal, (url, models, origin) => {
-          console.log(printable(`Serving ${models.join(', ')} (from ${origin}) at ${url}`));
+        serve(settings, signal, (url, models, origin) => {
+          const serving = `Serving ${models.join(', ')} (from ${origin}) at ${url}`;
+          console.log(`${printable(serving)}\n${access}`);
         }),
       );
     });
@@ -115,7 +119,7 @@ function meansUnset(made: Option, value = ''): boolean {
   return value.startsWith('tcp://') || (value === '' && !made.name().startsWith('api-key'));
 }
 
-function settingsOf(paths: string[], flags: Flags): ServeSettings {
+async function settingsOf(paths: string[], flags: Flags): Promise<ServeSettings> {
   return {
     ...flags,
     paths: paths.length > 0 ? paths : (process.env.WORDWELL_MODELS?.split(delimiter).filter(Boolean) ?? []),
@@ -123,12 +127,20 @@ function settingsOf(paths: string[], flags: Flags): ServeSettings {
     cacheDir: flags.cacheDir || defaultCacheDir(),
     aliases: flags.alias,
     corsOrigins: flags.corsOrigin ?? [],
-    apiKeys: apiKeysOf(flags),
+    apiKeys: await apiKeysOf(flags),
   };
 }
 
-function apiKeysOf({ apiKey, apiKeyFile }: Flags): string[] {
-  const given = [apiKey, apiKeyFile && readFileSync(apiKeyFile, 'utf8')].filter((text) => text !== undefined);
+async function readKeyFile(path: string): Promise<string> {
+  const { readText } = await import('../../formats/datasets/decode.js');
+  let text = '';
+  for await (const piece of readText(path)) text += piece;
+  if (!text.includes('\0')) return text;
+  throw new WordwellError('invalid_data', `${path} is binary data or unmarked UTF-16. Save it as UTF-8.`);
+}
+
+async function apiKeysOf({ apiKey, apiKeyFile }: Flags): Promise<string[]> {
+  const given = [apiKey, apiKeyFile && (await readKeyFile(apiKeyFile))].filter((text) => text !== undefined);
   if (given.some((text) => text.trim() === '')) {
     throw new WordwellError('invalid_request', 'The API key is empty. Give one, or unset the setting to need none.');
   }
