@@ -38,7 +38,7 @@ export class Catalog {
   }
 
   get ready(): boolean {
-    return this.complete && this.#models.size > 0;
+    return this.complete && this.plan.models.some(({ lacksBase }) => !lacksBase);
   }
 
   aliasesOf(name: string): string[] {

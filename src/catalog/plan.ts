@@ -16,4 +16,6 @@ export interface PlannedModel {
   readonly folder: string;
   /** Changes when the model must be opened again. */
   readonly stamp: string;
+  /** Set on a classifier whose base model is not in the plan, so that it cannot answer. */
+  readonly lacksBase?: boolean;
 }

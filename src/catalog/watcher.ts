@@ -27,6 +27,14 @@ export interface WatchOptions extends TransformerOptions {
   onPlan(plan: Plan): void;
 }
 
+interface Loaded extends PlannedModel {
+  readonly cached: boolean;
+  /** The fingerprint of its text vectors. */
+  readonly embeds?: string;
+  /** The `name@fingerprint` that a classifier was trained on. */
+  readonly base?: string;
+}
+
 interface Problem {
   readonly stamp: string;
   readonly code: ErrorCode;
@@ -40,7 +48,9 @@ interface Problem {
  * Kubernetes's swapped links, and acts only on what two scans in a row agree on, so a file being copied is left alone.
  */
 export class Watcher {
-  readonly #models = new Map<string, PlannedModel & { readonly cached: boolean }>();
+  readonly #models = new Map<string, Loaded>();
+  /** The classifiers that lacked their base model in the last plan. */
+  #baseless = new Set<Loaded>();
   /** Keep other processes from sweeping the cached stores that are served, by model. */
   readonly #marks = new Map<string, number | undefined>();
   readonly #problems = new Map<string, Problem>();
@@ -163,7 +173,8 @@ export class Watcher {
       await served.close();
     }
     this.#mark(name, isFile ? folder : undefined);
-    this.#models.set(name, { name, folder, stamp, cached: isFile });
+    const [embeds, base] = [served.embedder?.fingerprint, served.info.base as string | undefined];
+    this.#models.set(name, { name, folder, stamp, cached: isFile, embeds, base });
     this.#problems.delete(name);
     log.info({ model: name, fingerprint: served.fingerprint, path }, 'Serving a model');
     this.#publish();
@@ -209,7 +220,22 @@ export class Watcher {
 
   #publish(importing?: Plan['importing']): void {
     const problems = [...this.#problems].map(([model, { code }]) => ({ model, code }));
-    this.options.onPlan({ complete: this.#complete, models: [...this.#models.values()], importing, problems });
+    if (this.#complete) this.#checkBases();
+    for (const { name } of this.#baseless) problems.push({ model: name, code: 'model_changed' });
+    const models = Array.from(this.#models.values(), (model) => ({ ...model, lacksBase: this.#baseless.has(model) }));
+    this.options.onPlan({ complete: this.#complete, models, importing, problems });
+  }
+
+  #checkBases(): void {
+    const models = [...this.#models.values()];
+    const baseless = models.filter(({ base }) => base && !models.some(({ embeds }) => base.endsWith(`@${embeds}`)));
+    for (const { name, base } of baseless.filter((model) => !this.#baseless.has(model))) {
+      this.options.log.warn(
+        { model: name, base },
+        'A classifier cannot answer until its base model is served beside it',
+      );
+    }
+    this.#baseless = new Set(baseless);
   }
 }
 

@@ -53,7 +53,7 @@ export async function serve(
     await watcher.start();
     await latest?.applied;
     const origin = paths.map((path) => (path === STARTER ? 'the packaged starter model' : path)).join(', ');
-    onReady(url, latest?.plan.models.map(({ name }) => name) ?? [], origin);
+    onReady(url, latest?.plan.models.flatMap(({ name, lacksBase }) => (lacksBase ? [] : [name])) ?? [], origin);
     if (settings.reloadInterval > 0) await watcher.follow(settings.reloadInterval);
     else if (!signal.aborted) await once(signal, 'abort');
   } catch (error) {

@@ -99,7 +99,7 @@ export function addServeCommand(program: Command): void {
       const access = settings.apiKeys.length > 0 ? 'An API key is required.' : 'No API key is required.';
       await untilSignal((signal) =>
         serve(settings, signal, (url, models, origin) => {
-          const serving = `Serving ${models.join(', ')} (from ${origin}) at ${url}`;
+          const serving = `Serving ${models.join(', ') || 'nothing yet'} (from ${origin}) at ${url}`;
           console.log(`${printable(serving)}\n${access}`);
         }),
       );

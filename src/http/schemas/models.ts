@@ -23,5 +23,7 @@ export const ReadyReply = z.object({
   problems: z
     .array(z.object({ model: z.string(), code: Problem.shape.code, title: z.string() }))
     .optional()
-    .describe('Why the newest version of a model is not served; the log has more. Left out if an API key is set'),
+    .describe(
+      'Why the newest version of a model is not served, or cannot answer; the log has more. Left out if an API key is set',
+    ),
 });
