@@ -19,7 +19,7 @@ export interface CollectionModel {
 export interface CollectionOptions extends JobOptions {
   /** Decides how keywords are stemmed. A new collection takes the model's by default. */
   readonly language?: string;
-  /** Refuse a collection that has another model, or another version of it, instead of embedding it again. */
+  /** Refuse a collection that has another model, version or language, instead of embedding it again. */
   readonly keepModel?: boolean;
 }
 

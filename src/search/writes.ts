@@ -7,6 +7,8 @@ import type { NumberedDocument } from './segment.js';
 import { type CollectionState, isTiedTo, type ModelRecord, requireTiedTo } from './state.js';
 import type { Upserted } from './types.js';
 
+const HOW_TO_SWITCH = 'To switch, run wordwell collection reembed, or PUT the collection without keepModel.';
+
 interface Named {
   readonly name: string;
 }
@@ -39,13 +41,16 @@ function retie(state: CollectionState, model: ModelRecord, language = state.lang
 function keptModel({ name, model }: CollectionState, found: ModelRecord): ModelRecord {
   if (found.fingerprint === model.fingerprint) return { ...model, path: found.path };
   const problem = `${quote(name)} uses ${model.name}@${model.fingerprint}, not ${found.name}@${found.fingerprint}`;
-  const remedy = 'To switch, run wordwell collection reembed, or PUT the collection without keepModel.';
-  throw new WordwellError('model_changed', `${problem}. ${remedy}`);
+  throw new WordwellError('model_changed', `${problem}. ${HOW_TO_SWITCH}`);
 }
 
 /** Returns whether the collection is new. */
 function put(edit: Edit, { name, model, language, modelLanguage, keepModel }: Put): boolean {
   const state = edit.reader.findState(name);
+  if (state && keepModel && language !== undefined && language !== state.language) {
+    const problem = `${quote(name)} has ${state.language ? `the language ${state.language}` : 'no language'}, not ${language}`;
+    throw new WordwellError('model_changed', `${problem}. ${HOW_TO_SWITCH}`);
+  }
   if (state) retie(state, keepModel ? keptModel(state, model) : model, language);
   const empty = { codes: INDEX_VERSION, edition: 0, termsEdition: 0, segments: [] };
   edit.save(state ?? { id: edit.takeNumber(), name, model, language: language ?? modelLanguage ?? null, ...empty });

@@ -41,3 +41,15 @@ test('only reembed switches to another model of the same name', async () => {
   const after = (await run('reembed', 'notes', '--model', namesake)).json();
   expect(after.fingerprint).not.toBe(before.collections[0].fingerprint);
 });
+
+test('keeps its language, deletes documents and drops a collection', async () => {
+  const [folder, file] = [scratchFolder(), scratchFile('notes.csv', 'id,text\na,tea\nb,cake\n')];
+  const run = (...args) => wordwell(['collection', ...args, '--data-dir', folder, '--json']);
+  await run('add', 'notes', file, '--model', TINY, '--language', 'tr');
+  expect((await run('add', 'notes', file, '--language', 'en')).stderr).toMatch(/language tr, not en.*reembed/);
+  expect((await run('search', 'notes', 'tea', '--filter', '{"year":1}')).stderr).toContain('no document has the key');
+  const deleted = await run('delete', 'notes', 'a', 'z');
+  expect([deleted.json(), deleted.stderr]).toEqual([{ deleted: 1, documents: 1 }, 'There was no document "z".\n']);
+  await run('drop', 'notes');
+  expect((await run('list')).json()).toEqual({ collections: [] });
+});

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { formatCount, quote, WordwellError } from '../../errors.js';
+import { listNames } from '../../formats/datasets/fields.js';
 import { DEFAULT_SETTINGS } from '../../http/settings.js';
 import type { CollectionModel, Collections } from '../../search/collections.js';
 import { type Filter, SEARCH_MODES, type SearchMode, type SearchResult } from '../../search/types.js';
@@ -108,6 +109,23 @@ async function reembed(collections: Collections, name: string, flags: Flags): Pr
   else console.log(printable(`${name} now uses ${info.model}@${info.fingerprint}.`));
 }
 
+async function remove(collections: Collections, name: string, ids: string[], { json }: Flags): Promise<void> {
+  const collection = collections.get(name);
+  const missing = ids.filter((id) => !collection.get(id));
+  const deleted = await collection.delete(ids);
+  const { documents } = collection.info();
+  if (missing.length > 0) console.error(`There was no document ${listNames(missing)}.`);
+  if (json) printJson({ deleted, documents });
+  else console.log(printable(`Deleted ${formatCount(deleted)}; ${name} now has ${formatCount(documents)} documents.`));
+}
+
+async function drop(collections: Collections, name: string, { json }: Flags): Promise<void> {
+  const { documents } = collections.get(name).info();
+  await collections.drop(name);
+  if (json) printJson({ name, deleted: true });
+  else console.log(printable(`Dropped ${name} and its ${formatCount(documents)} documents.`));
+}
+
 async function list(collections: Collections, { json }: Flags): Promise<void> {
   const all = collections.list();
   if (json) return printJson({ collections: all });
@@ -158,6 +176,14 @@ export function addCollectionCommand(program: Command): void {
     languageOption(),
     cacheDirOption(),
   ]).action((name: string, flags: Flags) => withCollections(flags, (all) => reembed(all, name, flags)));
+
+  subcommand('delete <name> <ids...>', 'delete documents by id', []).action(
+    (name: string, ids: string[], flags: Flags) => withCollections(flags, (all) => remove(all, name, ids, flags)),
+  );
+
+  subcommand('drop <name>', 'delete a collection and all its documents', []).action((name: string, flags: Flags) =>
+    withCollections(flags, (all) => drop(all, name, flags)),
+  );
 
   subcommand('list', 'list the collections', []).action((flags: Flags) =>
     withCollections(flags, (all) => list(all, flags)),
