@@ -5,9 +5,11 @@ import type { JobOptions } from '../progress.js';
 import { lowerCase } from '../text/casing.js';
 import { normalize } from '../text/normalize.js';
 import { withoutPrefix } from './classifier.js';
+import { fewNotes } from './notes.js';
 
 /** Far more than a linear head can tell apart; a file with more most likely has the wrong column as its label. */
 export const MAX_LABELS = 1000;
+export const SWAPPED = 'Are the text and label columns swapped? --text-column and --label-column name them.';
 
 export interface Example {
   readonly text: string;
@@ -46,7 +48,7 @@ export async function readExamples(
       if (new Set(labels).size > 1) throw recordError(path, line, `it has ${labels.length} labels. Keep one.`);
       if (counts.set(label, (counts.get(label) ?? 0) + 1).size > MAX_LABELS) {
         const problem = `there are over ${formatCount(MAX_LABELS)} different labels, which is the limit`;
-        throw recordError(path, line, `${problem}. Check that the right column is the label.`);
+        throw recordError(path, line, `${problem}. ${SWAPPED}`);
       }
       const [group, lang] = [values.group?.trim() || undefined, values.lang?.trim() || undefined];
       if (values.text.trim() === '') blank.push(line);
@@ -61,9 +63,10 @@ export async function readExamples(
   }
 
   const usual = usualSpellings(counts, known);
-  for (const [spelling, label] of usual) {
-    if (spelling !== label) notes.push(`The label ${quote(spelling)} was read as ${quote(label)}.`);
-  }
+  const merged = [...usual].filter(([spelling, label]) => spelling !== label);
+  notes.push(
+    ...fewNotes(merged.map(([spelling, label]) => `The label ${quote(spelling)} was read as ${quote(label)}.`)),
+  );
   return { examples: examples.map((example) => ({ ...example, label: usual.get(example.label) as string })), notes };
 }
 

@@ -3,14 +3,17 @@ import { listNames } from '../formats/datasets/fields.js';
 import type { Embedder } from '../model/embedder.js';
 import { CLASS_WEIGHTINGS, type ClassWeighting } from './class-weights.js';
 import { scoreOn } from './evaluate.js';
-import { type DataOptions, type Example, readExamples } from './examples.js';
+import { type DataOptions, type Example, readExamples, SWAPPED } from './examples.js';
 import { fitHead } from './fit.js';
 import { Head, type HeadWeights } from './head.js';
+import { fewNotes } from './notes.js';
 import type { Scores } from './scores.js';
 import { type Leakage, SPLITS, type SplitName, splitExamples } from './split.js';
 import { buildTrainingSet } from './training-set.js';
 
 const EPOCHS = 12;
+/** In fewer rows than this, a label for each may only be a first try. */
+const FEW_ROWS = 20;
 
 export interface HeadOptions extends DataOptions {
   readonly epochs?: number;
@@ -47,6 +50,7 @@ export async function trainHead(
     const only = `all ${formatCount(examples.length)} rows are labelled ${listNames([...labels])}`;
     throw new WordwellError('invalid_data', `There is 1 class: ${only}. A classifier needs at least 2.`);
   }
+  requireLabelColumn(examples, labels.size);
   const { leakage, ...splits } = splitExamples(examples);
   requireClasses(splits.train, examples);
 
@@ -59,9 +63,10 @@ export async function trainHead(
     .sort()
     .map((label) => ({ label, missingFrom: SPLITS.filter((_, index) => !present[index].has(label)) }))
     .filter(({ missingFrom }) => missingFrom.length > 0);
-  for (const { label } of smallClasses.filter(({ missingFrom }) => missingFrom.includes('train'))) {
-    notes.push(`No row of ${quote(label)} fell in the training split, so the classifier never answers it.`);
-  }
+  const unlearnt = smallClasses.filter(({ missingFrom }) => missingFrom.includes('train'));
+  const noteOf = ({ label }: { label: string }): string =>
+    `No row of ${quote(label)} fell in the training split, so the classifier never answers it.`;
+  notes.push(...fewNotes(unlearnt.map(noteOf)));
   const report: TrainingReport = {
     labels: head.labels,
     rows: { train: splits.train.length, validation: splits.validation.length, test: splits.test.length },
@@ -76,6 +81,15 @@ export async function trainHead(
 }
 
 const labelsOf = (examples: readonly Example[]): Set<string> => new Set(examples.map(({ label }) => label));
+
+/** Real labels repeat, and are fewer than the texts. */
+function requireLabelColumn(examples: readonly Example[], labels: number): void {
+  const texts = new Set(examples.map(({ text }) => text)).size;
+  if (examples.length < FEW_ROWS || (labels <= 2 * texts && labels <= 0.9 * examples.length)) return;
+  const counts = `${formatCount(labels)} different labels, such as ${quote(examples[0].label)}`;
+  const problem = `The ${formatCount(examples.length)} rows have ${counts}, for ${formatCount(texts)} different texts`;
+  throw new WordwellError('invalid_data', `${problem}. ${SWAPPED}`);
+}
 
 function requireClasses(train: readonly Example[], examples: readonly Example[]): void {
   const { size } = labelsOf(train);

@@ -1,5 +1,6 @@
 // The reports of `wordwell classifier`.
 import type { CalibrationReport } from '../classify/calibrate.js';
+import { fewNotes } from '../classify/notes.js';
 import type { Scores } from '../classify/scores.js';
 import type { TrainingReport } from '../classify/train.js';
 import { formatCount, quote } from '../errors.js';
@@ -64,9 +65,11 @@ export function printTraining(report: TrainingReport, { output, model }: { outpu
   if (test) printScores('Test macro-F1', test);
   else say('With no test rows, there is no score.');
 
-  const notes = smallClasses.map(({ label, missingFrom }) => {
-    return `The class ${quote(label)} is too small to reach every split: ${missingFrom.join(' and ')} got none of it.`;
-  });
+  const notes = fewNotes(
+    smallClasses.map(({ label, missingFrom }) => {
+      return `The class ${quote(label)} is too small to reach every split: ${missingFrom.join(' and ')} got none of it.`;
+    }),
+  );
   if (leakage.texts > 0) {
     notes.push(
       `Texts repeated across groups: ${formatCount(leakage.texts)}, such as ${quote(leakage.examples[0])}.`,

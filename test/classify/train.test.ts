@@ -98,3 +98,12 @@ test('a calibrated classifier answers the neutral label when it is unsure', asyn
   ]);
   await classifier.close();
 });
+
+test('refuses swapped columns, and keeps its notes on many small classes short', async () => {
+  const swapped = topicRows().map(({ text, label }) => ({ text: label, label: text }));
+  await expect(trainClassifier(jsonLines(swapped), target())).rejects.toThrow('columns swapped?');
+  const rare = Array.from({ length: 100 }, (_, at) => ({ text: `owl ${at}`, label: `bird${at}` }));
+  const { stdout } = await wordwell(['classifier', 'train', jsonLines([...topicRows(), ...rare]), '-o', target()]);
+  expect(stdout.match(/too small/g)).toHaveLength(5);
+  expect(stdout).toContain('The same goes for 95 more labels.');
+});
