@@ -4,6 +4,7 @@ import type { Calibration } from './calibrated.js';
 import { type Classifier, withoutPrefix } from './classifier.js';
 import { answersTo, readExamplesFor } from './evaluate.js';
 import { type DataOptions, findLabel } from './examples.js';
+import { notesOnLearnt } from './learnt.js';
 import { type Scores, scoreAnswers } from './scores.js';
 import { crossValidate } from './threshold.js';
 
@@ -39,6 +40,7 @@ export async function findCalibration(
   }
   const plain = answers.map((answer) => answer?.label);
   const [before, after] = [scoreAnswers(examples, plain), scoreAnswers(examples, calibrated)];
+  notes.push(...notesOnLearnt(classifier, examples));
   const helps = after.macroF1 > before.macroF1;
   if (!helps) notes.push('No threshold did better in cross-validation, so it is 0 and the answers stay as they were.');
   return { neutral, threshold: helps ? threshold : 0, folds, before, after, notes };

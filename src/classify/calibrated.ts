@@ -28,6 +28,10 @@ export class CalibratedClassifier implements Classifier {
     this.labels = [...new Set([...inner.labels, calibration.neutral])];
   }
 
+  learnt(): Float64Array | undefined {
+    return this.inner.learnt?.();
+  }
+
   /** Probabilities are left as they were. An uncertain text gets the neutral label whatever `threshold` asks. */
   async classify(texts: readonly string[], options: ClassifyOptions = {}): Promise<Classification[]> {
     const { k, threshold } = selectionOf(options);

@@ -26,6 +26,8 @@ export interface Classifier {
   classify(texts: readonly string[], options?: ClassifyOptions): Promise<Classification[]>;
   /** The same without giving way to other work, for one short text. Only some classifiers can. */
   classifyNow?(text: string, options?: ClassifyOptions): Classification;
+  /** Hashes of the texts that it was trained on, where those are known. */
+  learnt?(): Float64Array | undefined;
 }
 
 /** Which labels to give, with the defaults filled in. */

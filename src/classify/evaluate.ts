@@ -4,6 +4,7 @@ import type { JobOptions } from '../progress.js';
 import { textBatches } from './batches.js';
 import type { Classifier, ScoredLabel } from './classifier.js';
 import { type DataOptions, type Example, type Examples, readExamples } from './examples.js';
+import { notesOnLearnt } from './learnt.js';
 import { type Scores, scoreAnswers } from './scores.js';
 
 export interface Evaluation extends Scores {
@@ -17,7 +18,10 @@ export async function evaluateClassifier(
   options: DataOptions = {},
 ): Promise<Evaluation> {
   const { examples, notes } = await readExamplesFor(classifier.labels, data, options);
-  return { ...(await scoreOn(classifier, examples, options)), notes };
+  return {
+    ...(await scoreOn(classifier, examples, options)),
+    notes: [...notes, ...notesOnLearnt(classifier, examples)],
+  };
 }
 
 /** Reads examples in a classifier's own spelling of the labels. */

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, readSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { bytesOf } from '../formats/codecs/float32.js';
@@ -10,6 +10,8 @@ import type { HeadWeights } from './head.js';
 
 export const HEAD_VERSION = 1;
 const ARRAYS = ['buckets', 'scales', 'weights'] as const;
+/** Optional, and no part of the fingerprint: it changes no answer. */
+const LEARNT = 'learnt.bin';
 
 /** The model whose text vectors a head was trained on. */
 export const BaseModel = z.object({
@@ -47,6 +49,8 @@ export function writeHead(
       writeFileSync(join(folder, `${name}.bin`), bytesOf(head[name]));
       hash.update(bytesOf(head[name]));
     }
+    const learnt = head.learnt?.();
+    if (learnt) writeFileSync(join(folder, LEARNT), bytesOf(learnt));
     const manifest: HeadManifest = {
       formatVersion: HEAD_VERSION,
       kind: 'head',
@@ -62,7 +66,7 @@ export function writeHead(
   });
 }
 
-export function readHead(folder: string, { labels, base }: HeadManifest, files: OpenFiles): HeadWeights {
+export function readHead(folder: string, { labels, base, files: checks }: HeadManifest, files: OpenFiles): HeadWeights {
   const [buckets, scales, weights] = ARRAYS.map((name) => {
     if (!(`${name}.bin` in files)) throw damaged(folder, `its manifest does not list ${name}.bin`);
     return new Uint8Array(readFileSync(files[`${name}.bin`])).buffer;
@@ -77,5 +81,11 @@ export function readHead(folder: string, { labels, base }: HeadManifest, files: 
     buckets: new Uint32Array(buckets),
     scales: new Float32Array(scales),
     weights: new Float32Array(weights),
+    learnt() {
+      if (!(LEARNT in files)) return undefined;
+      const hashes = new Float64Array(checks[LEARNT].bytes / 8);
+      readSync(files[LEARNT], hashes, { position: 0 });
+      return hashes;
+    },
   };
 }

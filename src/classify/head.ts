@@ -20,6 +20,8 @@ export interface HeadWeights {
   readonly scales: Float32Array;
   /** Laid out as in `LinearLayer`. */
   readonly weights: Float32Array;
+  /** A function, since a server never needs to read them. */
+  readonly learnt?: Classifier['learnt'];
 }
 
 /** Gives the model that a head was trained on, or throws. Asked at each call, since models come and go. */
@@ -27,12 +29,14 @@ export type BaseFinder = () => Embedder | undefined | Promise<Embedder | undefin
 
 export class Head implements Classifier {
   readonly labels: readonly string[];
+  readonly learnt: Classifier['learnt'];
   readonly #findBase: BaseFinder;
   readonly #table: FeatureTable;
   readonly #layer: LinearLayer;
 
-  constructor({ labels, dimensions, buckets, scales, weights }: HeadWeights, findBase: BaseFinder) {
+  constructor({ labels, dimensions, buckets, scales, weights, learnt }: HeadWeights, findBase: BaseFinder) {
     this.labels = labels;
+    this.learnt = learnt;
     this.#findBase = findBase;
     this.#table = new FeatureTable(buckets, scales);
     this.#layer = new LinearLayer({ classes: labels.length, dimensions, features: buckets.length }, 1, MAX_FEATURES);

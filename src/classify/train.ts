@@ -6,6 +6,7 @@ import { scoreOn } from './evaluate.js';
 import { type DataOptions, type Example, readExamples, SWAPPED } from './examples.js';
 import { fitHead } from './fit.js';
 import { Head, type HeadWeights } from './head.js';
+import { hashTexts } from './learnt.js';
 import { fewNotes } from './notes.js';
 import type { Scores } from './scores.js';
 import { type Leakage, SPLITS, type SplitName, splitExamples } from './split.js';
@@ -77,7 +78,7 @@ export async function trainHead(
     test,
     notes,
   };
-  return { head, report };
+  return { head: { ...head, learnt: () => hashTexts([...splits.train, ...splits.validation]) }, report };
 }
 
 const labelsOf = (examples: readonly Example[]): Set<string> => new Set(examples.map(({ label }) => label));

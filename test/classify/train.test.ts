@@ -107,3 +107,13 @@ test('refuses swapped columns, and keeps its notes on many small classes short',
   expect(stdout.match(/too small/g)).toHaveLength(5);
   expect(stdout).toContain('The same goes for 95 more labels.');
 });
+
+test('says when it is scored or calibrated on rows that it was trained on', async () => {
+  const [head, calibrated, data] = [target(), target('careful'), jsonLines(topicRows())];
+  const { rows } = await trainClassifier(data, head);
+  const note = expect.stringContaining(`trained on ${rows.train + rows.validation} of these 300 rows`);
+  const notesOf = async (...args) => (await wordwell(['classifier', 'eval', ...args, '--json'])).json().notes;
+  expect((await calibrateClassifier(head, data, calibrated, { neutral: 'fruit' })).notes).toContainEqual(note);
+  expect(await notesOf(calibrated, data)).toEqual([note]);
+  expect(await notesOf(head, jsonLines([{ text: 'a new plum', label: 'fruit' }]))).toEqual([]);
+});
