@@ -3,6 +3,7 @@ import { type Command, Option } from 'commander';
 import { formatCount, quote, WordwellError } from '../../errors.js';
 import type { Model } from '../../model/model.js';
 import type { Neighbor, NeighborOptions, NeighborQuery } from '../../model/neighbor-query.js';
+import { hintAtCase } from '../case-hint.js';
 import { runJob } from '../job.js';
 import {
   cacheDirOption,
@@ -64,11 +65,12 @@ export function addNeighborsCommand(program: Command): void {
       }
       const options = { ...flags, among: flags.among ? await readWords(flags.among, column) : undefined };
       const many = file ? await readWords(file, column) : words;
-      await withModel('words', path, flags, (model) =>
-        file || words.length > 1
+      await withModel('words', path, flags, (model) => {
+        hintAtCase(model, [...many, ...(positive ?? []), ...(negative ?? [])], flags);
+        return file || words.length > 1
           ? printMany(model, many, options)
-          : printOne(model, { word: words[0], positive, negative }, options),
-      );
+          : printOne(model, { word: words[0], positive, negative }, options);
+      });
     });
 }
 

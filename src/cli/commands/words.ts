@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import { COMPARISONS } from '../../model/embedder.js';
 import type { MatchOptions } from '../../model/match.js';
 import type { CompareOptions } from '../../model/text-similarity.js';
+import { hintAtCase } from '../case-hint.js';
 import { cacheDirOption, ignoreCaseOption, jsonOption, modelArgument, verbatimOption } from '../options.js';
 import { printable, printJson } from '../print.js';
 import { type ModelFlags, withModel, withServed } from '../with-model.js';
@@ -21,6 +22,7 @@ export function addVectorCommand(program: Command): void {
     .action(async (path: string, words: string[], flags: Flags) => {
       const { floatsText } = await import('../../kernels/float-printer.js');
       await withModel('words', path, flags, (model) => {
+        hintAtCase(model, words, flags);
         if (!flags.json) {
           const found = words.map((word) => model.vector(word, flags));
           for (const { word, vector } of found) console.log(`${printable(word)} ${floatsText(vector, ' ')}`);
@@ -41,11 +43,12 @@ export function addSimilarityCommand(program: Command): void {
     .addOption(new Option('--as <kind>', 'by default, texts if a side has several words').choices(COMPARISONS))
     .addOption(poolingOption())
     .action(async (path: string, a: string, b: string, flags: Flags & CompareOptions) => {
-      const { similarity } = await import('../../model/text-similarity.js');
+      const { comparisonOf, similarity } = await import('../../model/text-similarity.js');
       const { requireAbility } = await import('../../catalog/open-model.js');
       await withServed(path, flags, async (served) => {
         const model = { ...served, embedder: requireAbility(served, 'embedder') };
         const result = await similarity(model, [a, b], flags);
+        if (model.words && comparisonOf(model, [a, b], flags) === 'words') hintAtCase(model.words, [a, b], flags);
         if (flags.json) printJson({ model: model.name, similarity: result });
         else console.log(result.toFixed(6));
       });

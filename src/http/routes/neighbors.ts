@@ -4,6 +4,7 @@ import { WordwellError } from '../../errors.js';
 import { Pacer } from '../../kernels/pacer.js';
 import type { Model } from '../../model/model.js';
 import { DEFAULT_K, type Neighbor } from '../../model/neighbor-query.js';
+import { sourceOf } from '../../model/word-source.js';
 import type { Routes } from '../context.js';
 import { JSON_TYPE, JsonWriter } from '../json-writer.js';
 import { checkLimit, checkWords } from '../limits.js';
@@ -39,10 +40,13 @@ export const neighborRoutes: Routes = async (app, { pick, settings, queue }) => 
   }
 
   function answerOne(reply: FastifyReply, asked: Asked): never {
-    const { name, neighborSearch } = admit(reply, asked);
+    const model = admit(reply, asked);
+    const { name, neighborSearch } = model;
+    const source = asked.word !== undefined && sourceOf(model, asked.word, asked);
+    const field = source ? `"source":"${source}",` : '';
     const json = (neighbors: Neighbor[]): string => {
       reply.type(JSON_TYPE);
-      return `{"model":${JSON.stringify(name)},"neighbors":${neighborsJson(neighbors)}}`;
+      return `{"model":${JSON.stringify(name)},${field}"neighbors":${neighborsJson(neighbors)}}`;
     };
     const neighbors = neighborSearch.atOnce(asked, asked);
     if (neighbors) return json(neighbors) as never;

@@ -6,6 +6,7 @@ import {
   similarities,
   similarity,
 } from '../../model/text-similarity.js';
+import { sourceOf } from '../../model/word-source.js';
 import type { Routes } from '../context.js';
 import { checkLimit, checkWords } from '../limits.js';
 import { PROBLEMS } from '../schemas/common.js';
@@ -40,12 +41,13 @@ export const similarityRoutes: Routes = async (app, { pick, settings, queue }) =
     async handler({ query }, reply) {
       const pair = [query.a, query.b];
       const model = comparerFor(reply, [pair], query, ['a', 'b']);
+      const words = comparisonOf(model, pair, query) === 'words' ? model.words : undefined;
+      const sources = words && pair.flatMap((word) => sourceOf(words, word, query) ?? []);
       // Two words take no turn of the event loop, so they need no place in the queue.
-      const result =
-        comparisonOf(model, pair, query) === 'words'
-          ? similarity(model, pair, query)
-          : queue.run(reply, (signal) => similarity(model, pair, { ...query, signal }));
-      return { model: model.name, similarity: await result };
+      const result = words
+        ? similarity(model, pair, query)
+        : queue.run(reply, (signal) => similarity(model, pair, { ...query, signal }));
+      return { model: model.name, similarity: await result, sources };
     },
   });
 

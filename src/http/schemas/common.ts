@@ -29,6 +29,8 @@ export const ModelName = z
 
 export const Word = z.string().meta({ examples: ['king'] });
 
+export const WordSource = z.enum(['vocabulary', 'subwords']);
+
 /** A flag in a query. `z.stringbool` would be documented as any string. */
 export const QueryFlag = z.enum(['true', 'false', '1', '0', 'True', 'False']).transform((text) => /^[t1]/i.test(text));
 

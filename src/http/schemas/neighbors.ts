@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { matchBody, matchQuery, Word } from './common.js';
+import { matchBody, matchQuery, Word, WordSource } from './common.js';
 
 const K = 'How many neighbours; 10 by default';
 const MOST_FREQUENT = 'Search only this many of the most frequent words';
@@ -70,7 +70,11 @@ const Neighbors = z.array(
   }),
 );
 
-export const NeighborsReply = z.object({ model: z.string(), neighbors: Neighbors });
+export const NeighborsReply = z.object({
+  model: z.string(),
+  source: WordSource.optional().describe('Where the vector of `word` came from'),
+  neighbors: Neighbors,
+});
 
 export const NeighborsBatchReply = z.object({
   model: z.string(),

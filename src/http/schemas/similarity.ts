@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { COMPARISONS } from '../../model/embedder.js';
-import { matchBody, matchQuery, Word } from './common.js';
+import { matchBody, matchQuery, Word, WordSource } from './common.js';
 import { PoolingField } from './embeddings.js';
 
 const Similarity = z
@@ -24,7 +24,14 @@ export const SimilarityQuery = z.strictObject({
   ...textFields,
 });
 
-export const SimilarityReply = z.object({ model: z.string(), similarity: Similarity });
+export const SimilarityReply = z.object({
+  model: z.string(),
+  similarity: Similarity,
+  sources: z
+    .array(WordSource)
+    .optional()
+    .describe('Where the vectors of `a` and `b` came from, if they are compared as words'),
+});
 
 export const SimilaritiesBody = z
   .strictObject({ pairs: z.array(z.array(z.string()).length(2)), ...matchBody, ...textFields })
