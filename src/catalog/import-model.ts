@@ -6,6 +6,7 @@ import { openModelFile } from '../formats/open-model-file.js';
 import { checkTarget, createFolder, type FolderOptions } from '../store/atomic-folder.js';
 import { writeStore } from '../store/build-store.js';
 import type { IndexOptions } from '../store/index-file.js';
+import { isStore } from '../store/is-store.js';
 import type { Manifest } from '../store/manifest.js';
 import { languageCode, languageOfName } from '../text/language.js';
 import { stampOf } from './cache.js';
@@ -27,6 +28,9 @@ export interface ImportOptions extends FolderOptions, IndexOptions {
 /** Builds a store from a fastText, word2vec or GloVe file. */
 export async function importModel(file: string, target: string, options: ImportOptions = {}): Promise<Manifest> {
   requirePath(file);
+  if (isStore(file)) {
+    throw new WordwellError('unknown_format', `${file} is a store already, and needs no import. Serve it as it is.`);
+  }
   checkTarget(target, options);
   const language = options.language ? languageCode(options.language) : languageOfName(modelName(file));
   return createFolder(target, options, async (folder) => {
