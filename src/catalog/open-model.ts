@@ -10,7 +10,7 @@ import { Store } from '../store/store.js';
 import { cachedStorePath, defaultCacheDir, removeCached, tidyCache } from './cache.js';
 import { hubFolder, isHubName } from './hub.js';
 import { ABILITY_NAMES, type Abilities, openServed, type Served } from './served.js';
-import { pathOrStarter, requirePath, type Source, sourceAt } from './sources.js';
+import { pathOrStarter, type Source, sourceAt } from './sources.js';
 
 export interface OpenOptions extends JobOptions, TransformerOptions {
   /** Where model files are imported to. By default `WORDWELL_CACHE_DIR`, or else `~/.cache/wordwell`. */
@@ -58,7 +58,10 @@ async function isUsable(cached: string): Promise<boolean> {
 function requireSource(path: string): Source {
   const source = sourceAt(pathOrStarter(path));
   if (source) return source;
-  requirePath(path);
+  if (!existsSync(path)) {
+    const expected = 'A model was expected there: a store, a model file or "starter".';
+    throw new WordwellError('not_found', `${path} does not exist. ${expected}`);
+  }
   throw new WordwellError(
     'unknown_format',
     `${path} is a folder, but not a store. Name a model file or a store in it.`,

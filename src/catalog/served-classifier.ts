@@ -43,9 +43,9 @@ export function openHead(folder: string, name: string, { findBase }: ServedOptio
 
 function checked(head: string, base: BaseModel, found: Served | undefined): Embedder {
   if (found?.embedder?.fingerprint === base.fingerprint) return found.embedder;
-  const now = found ? `has been replaced by ${found.name}@${found.fingerprint}` : 'is missing';
+  const now = found ? `but the one found is ${found.name}@${found.fingerprint}` : 'which is missing';
   const limit = base.maxTokens ? ` and a limit of ${base.maxTokens} tokens` : '';
-  const problem = `${head} was trained on the base model ${base.name}@${base.fingerprint}${limit}, which ${now}`;
+  const problem = `${head} was trained on the base model ${base.name}@${base.fingerprint}${limit}, ${now}`;
   const remedy = 'Serve that model beside it (other commands take --model), or train the classifier again.';
   throw new WordwellError('model_changed', `${problem}. ${remedy}`);
 }

@@ -35,7 +35,13 @@ export async function readExamples(
   options: DataOptions = {},
   known: readonly string[] = [],
 ): Promise<Examples> {
-  const fields = { required: ['text', 'label'], optional: ['group', 'lang'], columns: options.columns } as const;
+  const flagFor = (field: string): string => `--${field}-column`;
+  const fields = {
+    required: ['text', 'label'],
+    optional: ['group', 'lang'],
+    columns: options.columns,
+    flagFor,
+  } as const;
   const examples: Example[] = [];
   const notes: string[] = [];
   const counts = new Map<string, number>();

@@ -18,6 +18,7 @@ import { addTrainCommand } from './commands/train.js';
 import { addSimilarityCommand, addVectorCommand } from './commands/words.js';
 import { exitStatusOfSignal } from './job.js';
 import { printable } from './print.js';
+import { clarifyUsageErrors } from './usage.js';
 
 // Each command loads its work only when it runs, so that help is quick.
 const GROUPS: Record<string, ((program: Command) => void)[]> = {
@@ -43,6 +44,7 @@ const program = new Command('wordwell')
 for (const [heading, commands] of Object.entries(GROUPS)) {
   for (const addCommand of commands) addCommand(program.commandsGroup(heading));
 }
+for (const command of program.commands) clarifyUsageErrors(command);
 
 // As in `wordwell … | head`.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -1,10 +1,22 @@
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
-import { WordwellError } from '../errors.js';
+import { quote, WordwellError } from '../errors.js';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 // Without this, a body of a million wrong items would make a million messages.
 const FIRST_FAULT_ONLY = { abortEarly: true } as z.core.ParseContext<z.core.$ZodIssue>;
+
+/** A field that the strict object at `path` does not take. */
+function unknownField(schema: unknown, data: unknown, path: readonly PropertyKey[]): string | undefined {
+  if (schema instanceof z.ZodOptional) return unknownField(schema.unwrap(), data, path);
+  if (typeof data !== 'object' || data === null) return undefined;
+  const [step, ...rest] = path;
+  if (schema instanceof z.ZodArray) return unknownField(schema.element, Reflect.get(data, step), rest);
+  if (!(schema instanceof z.ZodObject) || Array.isArray(data)) return undefined;
+  if (step !== undefined) return unknownField(schema.shape[String(step)], Reflect.get(data, step), rest);
+  const isStrict = schema.def.catchall instanceof z.ZodNever;
+  return isStrict ? Object.keys(data).find((key) => !Object.hasOwn(schema.shape, key)) : undefined;
+}
 
 /** Reads bodies as JSON and checks requests against their routes' zod schemas. */
 export function addParsing(app: FastifyInstance): void {
@@ -26,9 +38,12 @@ export function addParsing(app: FastifyInstance): void {
       compiled ??= z.compile(schema);
       const result = compiled.safeParse(data, FIRST_FAULT_ONLY);
       if (result.success) return { value: result.data };
-      const [{ path, message }] = result.error.issues;
+      const [{ path, message, code }] = result.error.issues;
       const field = path.length > 0 ? path.map(String).join('.') : httpPart;
-      return { error: new WordwellError('invalid_request', `${field}: ${message}`.slice(0, 500)) };
+      // A field is often missing because it was sent under another name.
+      const stray = code === 'unrecognized_keys' ? undefined : unknownField(schema, data, path.slice(0, -1));
+      const cause = stray === undefined ? '' : `. There is no field ${quote(stray)}`;
+      return { error: new WordwellError('invalid_request', `${field}: ${message}${cause}`.slice(0, 500)) };
     };
   });
   // Replies are checked against their schemas in the tests; doing it here would double the cost of one.

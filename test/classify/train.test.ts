@@ -77,7 +77,7 @@ test('answers only on the vectors that it was trained on', async () => {
 
   await importModel(fixture('models/tiny.vec'), base, { overwrite: true });
   await catalog.apply(await planOf([head, base]));
-  expect((await classify()).json()).toMatchObject({ status: 409, detail: expect.stringContaining('been replaced') });
+  expect((await classify()).json()).toMatchObject({ status: 409, detail: expect.stringContaining('one found is') });
   await catalog.apply(await planOf([head]));
   expect((await classify()).json()).toMatchObject({ status: 409, detail: expect.stringContaining('is missing') });
 });

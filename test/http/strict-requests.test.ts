@@ -34,3 +34,11 @@ test.for(['vector?word=', 'subwords?word=', 'neighbors?word=', 'similarity?a=tea
     expect([await status('caf%E9'), await status('caf%C3%A9'), await status('caf%25E9')]).toEqual([400, 200, 200]);
   },
 );
+
+test.for([
+  ['/v1/classify', { text: 'a' }, /^texts: .*There is no field "text"/],
+  [`${NOTES}/documents`, { documents: [{ id: 'a', content: 'b' }] }, /There is no field "content"/],
+])('%s names an unknown field beside the missing one', async ([url, body, detail]) => {
+  const { post } = await testApp(TINY);
+  expect((await post(url, body)).json().detail).toMatch(detail);
+});

@@ -3,6 +3,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { formatCount, quote, WordwellError } from '../../errors.js';
 import { listNames } from '../../formats/datasets/fields.js';
 import { DEFAULT_SETTINGS } from '../../http/settings.js';
+import type { Collection } from '../../search/collection.js';
 import type { CollectionModel, Collections } from '../../search/collections.js';
 import { type Filter, SEARCH_MODES, type SearchMode, type SearchResult } from '../../search/types.js';
 import { runJob } from '../job.js';
@@ -44,6 +45,14 @@ async function withCollections(flags: Flags, use: (collections: Collections) => 
   await use(collections).finally(() => collections.close());
 }
 
+/** The folder is often not the one that was meant, since the default is relative. */
+function existing(collections: Collections, name: string): Collection {
+  if (collections.folder.findState(name)) return collections.get(name);
+  const names = listNames(collections.list().map((info) => info.name));
+  const problem = `There is no collection ${quote(name)} in ${collections.folder.path}`;
+  throw new WordwellError('unknown_collection', `${problem}. It has: ${names}. --data-dir names another folder.`);
+}
+
 /** Opens the model that the flags name, or else the collection's own. */
 async function withItsModel<Result>(
   collections: Collections,
@@ -82,7 +91,7 @@ async function add(collections: Collections, name: string, file: string, flags: 
 }
 
 async function search(collections: Collections, name: string, query: string, flags: Flags): Promise<void> {
-  const bare = collections.get(name);
+  const bare = existing(collections, name);
   const options = { ...flags, strictKeys: true };
   const withVectors = async (model: CollectionModel): Promise<SearchResult[]> =>
     (await runJob((job) => collections.open(name, model, { ...job, keepModel: true }))).search(query, options);
@@ -100,7 +109,7 @@ function excerpt(text: string): string {
 }
 
 async function reembed(collections: Collections, name: string, flags: Flags): Promise<void> {
-  const collection = collections.get(name);
+  const collection = existing(collections, name);
   await withItsModel(collections, name, flags, (model) =>
     runJob((job) => collections.open(name, model, { ...job, language: flags.language })),
   );
@@ -110,7 +119,7 @@ async function reembed(collections: Collections, name: string, flags: Flags): Pr
 }
 
 async function remove(collections: Collections, name: string, ids: string[], { json }: Flags): Promise<void> {
-  const collection = collections.get(name);
+  const collection = existing(collections, name);
   const missing = ids.filter((id) => !collection.get(id));
   const deleted = await collection.delete(ids);
   const { documents } = collection.info();
@@ -120,7 +129,7 @@ async function remove(collections: Collections, name: string, ids: string[], { j
 }
 
 async function drop(collections: Collections, name: string, { json }: Flags): Promise<void> {
-  const { documents } = collections.get(name).info();
+  const { documents } = existing(collections, name).info();
   await collections.drop(name);
   if (json) printJson({ name, deleted: true });
   else console.log(printable(`Dropped ${name} and its ${formatCount(documents)} documents.`));

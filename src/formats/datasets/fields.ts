@@ -11,6 +11,8 @@ export interface Fields<Required extends string = string, Optional extends strin
   readonly optional?: readonly Optional[];
   /** What the file calls a field, where that differs: `{ text: 'review' }`. */
   readonly columns?: Readonly<Partial<Record<NoInfer<Required | Optional>, string>>>;
+  /** The flag that names a field's column. By default only `text` has one, `--column`. */
+  readonly flagFor?: (field: string) => string;
 }
 
 export interface DataRecord<Required extends string = string, Optional extends string = string> {
@@ -62,7 +64,10 @@ export function recordMaker(
     const matches = alike.includes(wanted) ? alike.filter((name) => name === wanted) : alike;
     if (matches.length > 1) throw recordError(path, headerLine, `${quote(wanted)} is there twice. Rename one.`);
     if (matches.length === 0 && (fields.required.includes(field) || wanted !== field)) {
-      throw recordError(path, headerLine, `there is no ${quote(wanted)}. The fields found are: ${listNames(names)}.`);
+      const flag = fields.flagFor?.(field) ?? (field === 'text' && '--column');
+      const remedy = flag && wanted === field ? ` Pass ${flag} NAME to read one of them as ${field}.` : '';
+      const problem = `there is no ${quote(wanted)}. The fields found are: ${listNames(names)}.`;
+      throw recordError(path, headerLine, problem + remedy);
     }
     return names.indexOf(matches[0]);
   };
