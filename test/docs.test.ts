@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, posix } from 'node:path';
 import { expect, test } from 'vitest';
 import { ERROR_TITLES } from '../src/errors.js';
 import { wordwell } from './support/cli.js';
@@ -34,4 +34,12 @@ test('every link between pages leads somewhere', () => {
     }),
   );
   expect(broken).toEqual([]);
+});
+
+test('the package holds what its README and manual link to', () => {
+  const shipped = ['README.md', 'LICENSE', ...JSON.parse(read('package.json')).files];
+  const targets = PAGES.filter((page) => /^(\.\/README|docs\/)/.test(page)).flatMap((page) =>
+    Array.from(read(page).matchAll(/\]\((?!http)([^)#]+)/g), ([, file]) => posix.join(dirname(page), file)),
+  );
+  expect(targets.filter((target) => !shipped.some((entry) => `${target}/`.startsWith(`${entry}/`)))).toEqual([]);
 });
