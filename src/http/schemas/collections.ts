@@ -24,7 +24,10 @@ export const CollectionParams = z.object({ name: z.string().meta({ examples: ['n
 export const CollectionBody = z
   .strictObject({
     model: ModelName.optional(),
-    keepModel: z.boolean().optional().describe('Answer 409 if the collection has another model, instead of switching'),
+    keepModel: z
+      .boolean()
+      .optional()
+      .describe('Answer 409 if the collection has another model or language, instead of switching'),
     language: z.string().optional().describe("Decides how keywords are stemmed. By default, the model's language"),
   })
   .meta({ examples: [{}] })
