@@ -85,9 +85,10 @@ function dispatch(): void {
     const idle = threadCount() - busyThreads;
     const { taken, work } = takeSlice(idle);
     const searches = taken.map(([job, at]) => job.planned[at].search);
-    const divisible = waiting.length === 0 && searches.every((search) => needsIndex(search) && !search.effort);
-    const parts = divisible ? Math.max(1, Math.min(idle, Math.floor(work / searches.length / MIN_PART_WORK))) : 1;
     const target = taken.find(([job]) => job.target.index)?.[0].target ?? taken[0][0].target;
+    const divisible =
+      target.index && waiting.length === 0 && searches.every((search) => needsIndex(search) && !search.effort);
+    const parts = divisible ? Math.max(1, Math.min(idle, Math.floor(work / searches.length / MIN_PART_WORK))) : 1;
     void run(taken, { target, searches }, parts);
   }
 }

@@ -47,6 +47,7 @@ export class NeighborSearch {
   #closing?: Promise<void>;
   #file?: IndexFile;
   #building?: Promise<IndexFile>;
+  #searchesWithoutIndex = 0;
   #index?: NeighborIndex;
   #rescorer?: Rescorer;
 
@@ -126,7 +127,9 @@ export class NeighborSearch {
         }
         if (pacer.due) await pacer.pause();
       }
-      if (this.#lacksIndex(options)) await this.#buildIndex();
+      // Scoring every row takes a sixth of the time of indexing them, and a command asks only once.
+      if (this.#lacksIndex(options) && (queries.length > 1 || this.#searchesWithoutIndex++ > 0))
+        await this.#buildIndex();
       const planned = window.flatMap((terms) => (terms ? [this.#plan(terms, options, list)] : []));
       const target = { ...this.#target, handle: this.#store.handle, index: this.#file };
       const rankings = (await searchInThreads(target, planned, options.signal)).values();

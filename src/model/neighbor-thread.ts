@@ -35,7 +35,8 @@ export function search({ target, searches, part }: Slice): Ranking[] {
   }
   const { store, rescorer } = own;
   if (target.index) own.index ??= new NeighborIndex(rowSource(store), target.index.summary, target.index.fd);
-  const indexed = own.index?.search(searches.filter(needsIndex), part) ?? [];
+  if (!own.index) return searches.map((one) => rescorer.scoreAll(one));
+  const indexed = own.index.search(searches.filter(needsIndex), part);
   let next = 0;
   return searches.map((one) => (needsIndex(one) ? indexed[next++] : rescorer.scoreAll(one)));
 }

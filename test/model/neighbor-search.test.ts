@@ -125,11 +125,12 @@ describe('an indexed model', () => {
   });
 });
 
-it('makes a missing index on first use, and finishes its searches before it closes', async () => {
+it('makes a missing index for a second search, and finishes its searches before it closes', async () => {
   const bare = await modelOf(rowsOf(entries.slice(0, 1000)), { index: false });
   expect(bare.store.manifest.index).toBeUndefined();
   const searches = [bare.neighbors('w1'), bare.neighbors('w2')];
   await bare.close();
+  expectRanking(pairs(await searches[0]), near(1, { rankLimit: 1000 }), 1e-9);
   expectRanking(pairs(await searches[1]), near(2, { rankLimit: 1000 }), 1e-9);
   await expect(bare.neighbors('w1')).rejects.toMatchObject({ code: 'model_changed' });
 });
