@@ -56,7 +56,10 @@ export async function startWordwell(args: string[], options: ServerOptions = {})
 
 /** Serves the FastAPI `app` of bench/peers/MODULE.py the fastest way uvicorn can. Pass its settings in `env`. */
 export function startPeer(module: string, options: ServerOptions = {}): Promise<Server> {
-  const flags = '--loop uvloop --http httptools --no-access-log --no-proxy-headers --no-server-header'.split(' ');
+  const flags =
+    '--loop uvloop --http httptools --no-access-log --no-proxy-headers --no-server-header --timeout-keep-alive 600'.split(
+      ' ',
+    );
   const uvicorn = [python(), '-m', 'uvicorn', `${module}:app`, '--app-dir', benchPath('peers'), ...flags];
   return startServer((port) => [...uvicorn, '--port', port], { ready: { path: '/openapi.json' }, ...options });
 }

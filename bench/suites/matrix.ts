@@ -27,7 +27,8 @@ import {
 
 const WORDS = 40_000;
 const FREQUENT_WORDS = 2000;
-const SEARCHES = 8;
+/** Rows that the peer scores in all, for its neighbour searches. */
+const SEARCHED_ROWS = 4e7;
 
 /** One kind of query. `call` names the peer's function. */
 interface Work<Input = never> {
@@ -80,7 +81,7 @@ function worksOf(model: Model, language: string): Record<string, Work> {
     } satisfies Work<string[]>,
     neighbours: {
       call: 'neighbors',
-      inputs: draw(vocabulary.size, 2 * SEARCHES),
+      inputs: draw(vocabulary.size, 2 * Math.ceil(SEARCHED_ROWS / vocabulary.size / 2)),
       ask: (word) => model.neighbors(word),
       request: (word) => get('neighbors', { word }),
     } satisfies Work<string>,

@@ -1,6 +1,6 @@
 import { closeSync, fstatSync } from 'node:fs';
 import { WordwellError } from '../errors.js';
-import { type Mapping, mapFile } from '../kernels/mmap.js';
+import { type MapOptions, type Mapping, mapFile } from '../kernels/mmap.js';
 
 /** The most that one view can hold, and so the longest line or word. Windows overlap by this much. */
 export const MAX_VIEW_BYTES = 2 ** 22;
@@ -18,10 +18,11 @@ export class MappedFile {
   #fd: number | undefined;
   #windows: (Window | undefined)[] = [];
 
-  /** Takes over `fd`. `name` is what messages call the file. */
+  /** `close` closes `fd`. `name` is what messages call the file. */
   constructor(
     fd: number,
     readonly name: string,
+    readonly options: MapOptions = {},
   ) {
     this.#fd = fd;
     this.size = fstatSync(fd).size;
@@ -54,16 +55,21 @@ export class MappedFile {
     return new WordwellError('malformed_file', `${this.name}: ${fault}. ${remedy}`);
   }
 
-  close(): void {
+  /** Ends every view, and leaves the descriptor open. */
+  unmap(): void {
     for (const window of this.#windows) window?.release();
     this.#windows = [];
+  }
+
+  close(): void {
+    this.unmap();
     if (this.#fd !== undefined) closeSync(this.#fd);
     this.#fd = undefined;
   }
 
   #map(index: number): Window {
     const start = index * WINDOW_BYTES;
-    const mapping = mapFile(this.fd, start, Math.min(WINDOW_BYTES + MAX_VIEW_BYTES, this.size - start));
+    const mapping = mapFile(this.fd, start, Math.min(WINDOW_BYTES + MAX_VIEW_BYTES, this.size - start), this.options);
     const window = { ...mapping, buffer: mapping.bytes.buffer, offset: mapping.bytes.byteOffset };
     this.#windows[index] = window;
     return window;

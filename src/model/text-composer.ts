@@ -1,14 +1,20 @@
+import type { Store } from '../store/store.js';
 import type { Buckets } from '../subwords/compose.js';
 import { forEachNgram } from '../subwords/ngrams.js';
 import { type Learner, TextSum } from './text-sum.js';
 
 const CACHE_BYTES = 64_000_000;
 
+export type Composer = Pick<Store, 'compose'>;
+
+export const composerOf = (store: Store): Composer =>
+  store.composesInPlace ? store : new CachedComposer(store.buckets);
+
 /**
  * `Store.compose` over a cache of bucket rows. A Turkish text is full of unknown words that share most of their
- * n-grams, and reading those again for each word was most of the time taken.
+ * n-grams, and decoding those again for each word would be most of the work.
  */
-export class Composer implements Learner {
+class CachedComposer implements Learner {
   readonly #buckets?: Buckets;
   #rows?: TextSum;
 

@@ -1,5 +1,5 @@
 import type { Store } from '../store/store.js';
-import { Composer } from './text-composer.js';
+import { type Composer, composerOf } from './text-composer.js';
 import { addText, type Pooler } from './text-pooler.js';
 import { type Learner, TextSum } from './text-sum.js';
 
@@ -11,7 +11,7 @@ export class SentencePooler implements Pooler, Learner {
 
   constructor(store: Store) {
     this.#store = store;
-    this.#composer = new Composer(store.buckets);
+    this.#composer = composerOf(store);
     this.text = new TextSum(store.manifest.dimensions, this);
   }
 

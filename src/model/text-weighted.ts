@@ -3,7 +3,7 @@ import type { Store } from '../store/store.js';
 import { forEachNgram, hashBytes } from '../subwords/ngrams.js';
 import { lowerCase, titleCase, upperCase } from '../text/casing.js';
 import { isWord, tokenize } from '../text/tokenize.js';
-import { Composer } from './text-composer.js';
+import { type Composer, composerOf } from './text-composer.js';
 import { addText, type Pooler } from './text-pooler.js';
 import { type Learner, TextSum } from './text-sum.js';
 
@@ -91,7 +91,7 @@ export class WeightedPooler implements Pooler, Learner {
     const statistics = store.manifest.text;
     const [mean, directions] = [statistics.mean, statistics.directions].map((rows) => Buffer.from(rows, 'base64'));
     this.#store = store;
-    this.#composer = new Composer(store.buckets);
+    this.#composer = composerOf(store);
     this.#directions = directions.length / mean.length;
     // The mean, the directions, then room for a row's share of each.
     const constants = (mean.length + directions.length) / 4 + this.#directions;

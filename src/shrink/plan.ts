@@ -39,7 +39,7 @@ export function offersOf(
     buckets: {
       needs: needs.buckets,
       exactTier,
-      bytes: rowBytes.map(bucketBytes),
+      bytes: rowBytes.map((bytes) => bucketBytes(bytes, ladder?.codec ?? parent.codec)),
       errors: ladder?.errors.buckets ?? [0],
       extraBytes: () => 0,
     },
@@ -75,7 +75,7 @@ export function codecOf(parent: Store, { ladder }: Plan): RowCodec {
 
 /** The bytes that do not depend on which rows are kept. */
 export function fixedBytes(parent: Store, codec: RowCodec): number {
-  return emptyStoreBytes(parent.manifest) + codec.parameters.length;
+  return emptyStoreBytes(parent.manifest, codec) + codec.parameters.length;
 }
 
 /** A little over the size on disk. */

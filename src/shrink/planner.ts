@@ -37,7 +37,8 @@ export class Planner {
     checkOptions(parent, paths, options);
     const domain = paths.length > 0 ? new Domain(parent, await countCorpus(paths, options), minCount) : undefined;
     await domain?.checkOverlap(minOverlap, options);
-    const isTight = maxSize !== undefined && maxSize < totalBytes(manifest.files) + emptyStoreBytes(manifest);
+    const isTight =
+      maxSize !== undefined && maxSize < totalBytes(manifest.files) + emptyStoreBytes(manifest, parent.store.codec);
     const budget = isTight
       ? await Budget.of(parent.store, { ...options, maxSize, hasCorpus: paths.length > 0 })
       : undefined;

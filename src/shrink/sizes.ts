@@ -1,7 +1,9 @@
 // What a store will take on disk, before it is written.
+import type { RowCodec } from '../formats/codecs/row-codec.js';
 import { roundUp } from '../kernels/wasm.js';
 import { BLOCK_ROWS, clustersFor, geometryOf, sectionsOf } from '../neighbors/layout.js';
 import { MAX_UNINDEXED_ROWS } from '../neighbors/search.js';
+import { keepsArray } from '../store/bucket-rows.js';
 import type { Manifest } from '../store/manifest.js';
 import { TABLE_OPTIONS } from '../store/table.js';
 import { ROW_START } from '../store/word-record.js';
@@ -15,11 +17,11 @@ const TABLE_PAGES = 4;
 /** Branch pages, and those that one transaction frees for the next. */
 const TREE_OVERHEAD = 1.004;
 /** Room for the fidelity report, and for a file system that rounds each file up to 4 KiB. */
-export const SPARE_BYTES = 5 * 4096;
+export const SPARE_BYTES = 6 * 4096;
 
 /** The bytes that a store takes before it has any rows. */
-export function emptyStoreBytes(parent: Manifest): number {
-  const tables = parent.subwords?.maxn ? 2 : 1;
+export function emptyStoreBytes(parent: Manifest, codec: RowCodec): number {
+  const tables = parent.subwords?.maxn && !keepsArray(codec) ? 2 : 1;
   return Buffer.byteLength(JSON.stringify(parent)) + tables * TABLE_PAGES * PAGE_BYTES + SPARE_BYTES;
 }
 
@@ -29,7 +31,8 @@ export const wordBytes = (rowBytes: number): number => recordBytes(ROW_START + r
 /** A word is its row's key, and is listed in the vocabulary with its offset. */
 export const spellingBytes = (length: number): number => 2 * length + 4;
 
-export const bucketBytes = (rowBytes: number): number => recordBytes(4 + rowBytes);
+export const bucketBytes = (rowBytes: number, codec: RowCodec): number =>
+  keepsArray(codec) ? 4 + rowBytes : recordBytes(4 + rowBytes);
 
 function recordBytes(bytes: number): number {
   const [node, room] = [NODE_BYTES + bytes, PAGE_BYTES - PAGE_HEADER_BYTES];

@@ -26,6 +26,8 @@ export const buffersOf = ({ keys, keyEnds, values, valueEnds }: Batch): ArrayBuf
   valueEnds.buffer,
 ];
 
+export const valuesOf = ({ count, values, valueEnds }: Batch): Uint8Array => values.subarray(0, valueEnds[count - 1]);
+
 /** Appends batches to a new LMDB file. */
 export class Appender {
   readonly #db: RootDatabase<Uint8Array, Uint8Array>;
@@ -51,7 +53,7 @@ export class Appender {
         if (!added) throw new Error(`A key of ${this.file.path} is out of order.`);
       }
     });
-    return { ...batch, checksum: crc32(values.subarray(0, valueEnds[count - 1])) };
+    return { ...batch, checksum: crc32(valuesOf(batch)) };
   }
 
   async close(): Promise<void> {

@@ -9,6 +9,7 @@ import type { JobOptions } from '../progress.js';
 import { languageOfWords } from '../text/language.js';
 import { wordText } from '../text/word-text.js';
 import { checkFreeSpace, type FolderOptions } from './atomic-folder.js';
+import { keepsArray } from './bucket-rows.js';
 import { type DistinctWords, distinctWords } from './distinct-words.js';
 import { getsLists, type IndexOptions, writeIndex } from './index-file.js';
 import { bucketKey, wordKey } from './keys.js';
@@ -56,9 +57,10 @@ export async function writeStore(rows: ModelRows, folder: string, options: Build
   writeSmallFiles(folder, rows, words, fingerprint);
   await writeTable(join(folder, FILES.words), wordsTable(rows, words), fingerprint, options);
 
+  const bucketFile = keepsArray(rows.codec) ? FILES.bucketArray : FILES.bucketTable;
   const writeBuckets = async (job: JobOptions): Promise<void> => {
     if (!rows.subwords) return;
-    await writeTable(join(folder, FILES.buckets), bucketsTable(rows, rows.subwords), fingerprint, job);
+    await writeTable(join(folder, bucketFile), bucketsTable(rows, rows.subwords), fingerprint, job);
   };
   // A supervised model's vectors are composed on reading, so they need the buckets; others can overlap with them.
   if (supervised) await writeBuckets(options);
@@ -70,7 +72,7 @@ export async function writeStore(rows: ModelRows, folder: string, options: Build
   const meanwhile = async (): Promise<[TextStatistics, FileChecks]> => {
     const checked: FileChecks = { [FILES.words]: await describeFile(folder, FILES.words) };
     if (!supervised) await writeBuckets(job);
-    if (rows.subwords) checked[FILES.buckets] = await describeFile(folder, FILES.buckets);
+    if (rows.subwords) checked[bucketFile] = await describeFile(folder, bucketFile);
     return [options.inherit?.text ?? measureText(store), checked];
   };
   const tasks = [indexed ? writeIndex(store, { ...job, neighborLists }) : undefined, meanwhile()] as const;
@@ -136,12 +138,12 @@ function writeSmallFiles(folder: string, rows: ModelRows, { vocabulary }: Distin
     [FILES.vocabulary]: Buffer.concat([bytesOf(vocabulary.offsets), vocabulary.bytes]),
     [FILES.codec]: rows.codec.parameters,
     [FILES.output]: bytesOf(rows.supervised?.output ?? new Float32Array(0)),
+    [FILES.keptBuckets]: bytesOf(rows.subwords?.kept ?? new Uint32Array(0)),
   };
-  for (const bytes of [...Object.values(files), bytesOf(rows.subwords?.kept ?? new Uint32Array(0))]) {
-    fingerprint.update(bytes);
-  }
   for (const [name, bytes] of Object.entries(files)) {
-    if (bytes.length > 0) writeFileSync(join(folder, name), bytes);
+    fingerprint.update(bytes);
+    if (bytes.length > 0 && (name !== FILES.keptBuckets || keepsArray(rows.codec)))
+      writeFileSync(join(folder, name), bytes);
   }
 }
 
@@ -170,6 +172,7 @@ function bucketsTable(rows: ModelRows, subwords: SubwordRows): TableContent {
     stage: 'Writing n-grams',
     count: subwords.kept?.length ?? subwords.bucket,
     valueBytes: rows.codec.rowBytes,
+    valuesOnly: keepsArray(rows.codec),
     key: (index) => bucketKey(bucketAt(index)),
     writeValue(index, into, at): number {
       const row = subwords.row(bucketAt(index));

@@ -10,7 +10,9 @@ export const FORMAT_VERSION = 1;
 
 export const FILES = {
   words: 'words.lmdb',
-  buckets: 'buckets.lmdb',
+  bucketTable: 'buckets.lmdb',
+  bucketArray: 'buckets.bin',
+  keptBuckets: 'kept-buckets.bin',
   vocabulary: 'vocabulary.bin',
   codec: 'codec.bin',
   output: 'output.bin',

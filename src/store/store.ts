@@ -9,7 +9,8 @@ import { mapWhileUsed } from '../kernels/mmap.js';
 import { RowSum } from '../kernels/row-sum.js';
 import type { JobOptions } from '../progress.js';
 import { addNgramRows, type Buckets } from '../subwords/compose.js';
-import { bucketKey, wordKey } from './keys.js';
+import { type BucketRows, openBucketRows } from './bucket-rows.js';
+import { wordKey } from './keys.js';
 import { FILES, FORMAT_VERSION, Manifest } from './manifest.js';
 import { closeFiles, damaged, type OpenFiles, openFiles, readManifest, verifyFiles } from './stored-files.js';
 import { Table } from './table.js';
@@ -29,7 +30,7 @@ export class Store {
   /** The hashed rows, if the model has any. */
   readonly buckets?: Buckets;
   readonly #words: Table;
-  readonly #bucketTable?: Table;
+  readonly #bucketRows?: BucketRows;
   readonly #ownsFiles: boolean;
   #vocabulary?: Vocabulary;
   #sum?: RowSum;
@@ -37,7 +38,8 @@ export class Store {
 
   static open(folder: string): Store {
     const manifest = readManifest(folder, Manifest, FORMAT_VERSION);
-    const needed = [FILES.words, FILES.vocabulary, ...(manifest.subwords ? [FILES.buckets] : [])];
+    const buckets = manifest.files[FILES.bucketTable] ? FILES.bucketTable : FILES.bucketArray;
+    const needed = [FILES.words, FILES.vocabulary, ...(manifest.subwords ? [buckets] : [])];
     const unlisted = needed.find((name) => !manifest.files[name]);
     if (unlisted) throw damaged(folder, `its manifest does not list ${unlisted}`);
     return Store.#owning({ folder, manifest, files: openFiles(folder, manifest.files) });
@@ -71,14 +73,14 @@ export class Store {
     this.#ownsFiles = ownsFiles;
     this.codec = createCodec(manifest.encoding, manifest.dimensions, this.readFile(FILES.codec) ?? new Uint8Array(0));
     this.#words = new Table(files[FILES.words], join(folder, FILES.words));
-    if (manifest.subwords && FILES.buckets in files) {
-      const table = this.#openBuckets();
+    const bucketRows = this.#openBuckets();
+    this.#bucketRows = bucketRows;
+    if (manifest.subwords && bucketRows) {
       const read = (index: number, into: Float32Array): boolean => {
-        const row = table.get(bucketKey(index));
+        const row = bucketRows.get(index);
         if (row) this.codec.decode(row, 0, into);
         return row !== undefined;
       };
-      this.#bucketTable = table;
       this.buckets = { ...manifest.subwords, read };
     }
   }
@@ -126,10 +128,21 @@ export class Store {
   /** Builds a vector from a word's n-grams alone, or returns false where fastText would give zeros. */
   compose(word: Uint8Array, into: Float32Array): boolean {
     if (!this.buckets) return false;
-    const sum = this.#emptySum();
-    addNgramRows(word, this.buckets, sum);
-    into.set(sum.mean());
+    this.#checkOpen();
+    const mean = this.#bucketRows?.compose?.(word);
+    if (mean) {
+      this.codec.decode(mean, 0, into);
+    } else {
+      const sum = this.#emptySum();
+      addNgramRows(word, this.buckets, sum);
+      into.set(sum.mean());
+    }
     return into.some((value) => value !== 0);
+  }
+
+  /** Whether `compose` is quicker than any cache of n-gram rows could be. */
+  get composesInPlace(): boolean {
+    return this.#bucketRows?.compose !== undefined;
   }
 
   /** A copy of one of the store's smaller files. */
@@ -168,15 +181,15 @@ export class Store {
   }
 
   close(): Promise<void> {
-    this.#closing ??= Promise.all([this.#words.close(), this.#bucketTable?.close()]).then(() => {
+    this.#closing ??= Promise.all([this.#words.close(), this.#bucketRows?.close()]).then(() => {
       if (this.#ownsFiles) closeFiles(this.handle.files);
     });
     return this.#closing;
   }
 
-  #openBuckets(): Table {
+  #openBuckets(): BucketRows | undefined {
     try {
-      return new Table(this.handle.files[FILES.buckets], join(this.handle.folder, FILES.buckets));
+      return openBucketRows(this.handle, this.codec.rowBytes);
     } catch (error) {
       void this.#words.close();
       throw error;
@@ -184,21 +197,26 @@ export class Store {
   }
 
   #subwordRows(): SubwordRows | undefined {
-    const table = this.#bucketTable;
-    if (!table || !this.manifest.subwords) return undefined;
+    const bucketRows = this.#bucketRows;
+    if (!bucketRows || !this.manifest.subwords) return undefined;
     const { rows, ...settings } = this.manifest.subwords;
-    const kept =
-      rows < settings.bucket ? Uint32Array.from(table.keys(), (key) => Buffer.from(key).readUInt32BE()) : undefined;
+    const copy = new Uint8Array(this.codec.rowBytes);
     const row = (index: number): Uint8Array => {
-      const bytes = table.get(bucketKey(index));
+      const bytes = bucketRows.get(index);
       if (!bytes) throw damaged(this.handle.folder, `bucket ${index} has no row`);
-      return bytes.subarray(0, bytes.length); // A true view: see `Table.get`.
+      // A view of the file would kill the process if it were touched after `close`.
+      copy.set(bytes.subarray(0, bytes.length));
+      return copy.subarray(0, bytes.length);
     };
-    return { ...settings, kept, row };
+    return { ...settings, kept: rows < settings.bucket ? bucketRows.kept() : undefined, row };
+  }
+
+  #checkOpen(): void {
+    if (this.#closing) throw new WordwellError('model_changed', 'The model has been closed.');
   }
 
   #map(name: string): Buffer {
-    if (this.#closing) throw new WordwellError('model_changed', 'The model has been closed.');
+    this.#checkOpen();
     return mapWhileUsed(this.handle.files[name]);
   }
 

@@ -1,10 +1,12 @@
 import type { Hash } from 'node:crypto';
 import { once } from 'node:events';
+import { open } from 'node:fs/promises';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
+import { crc32 } from 'node:zlib';
 import { builtFile } from '../kernels/wasm.js';
 import type { JobOptions } from '../progress.js';
-import { Appender, type Batch, buffersOf, type TableFile } from './appender.js';
+import { Appender, type Batch, buffersOf, type TableFile, valuesOf } from './appender.js';
 import { MAX_KEY_BYTES } from './keys.js';
 
 /** Small enough that a transaction's dirty pages stay in the processor's cache until they are written. */
@@ -13,27 +15,31 @@ const MAX_BATCH_ROWS = 16_384;
 /** From this size on, starting a thread that writes one batch while the next is made pays for itself. */
 const THREADED_BYTES = 16 * BATCH_BYTES;
 
+type BatchSink = Pick<Appender, 'append' | 'close'>;
+
 export interface TableContent {
   readonly stage: string;
   readonly count: number;
   /** The length of the longest value. */
   readonly valueBytes: number;
+  readonly valuesOnly?: boolean;
   /** Keys must ascend. */
   key(index: number): Uint8Array;
   /** Returns the value's length. */
   writeValue(index: number, into: Buffer, at: number): number;
 }
 
-/** Writes an LMDB file in one sorted pass, and feeds its values to the fingerprint. */
+/** Writes an LMDB file in one sorted pass, or with `valuesOnly` a plain array, and feeds the values to the fingerprint. */
 export async function writeTable(
   path: string,
   content: TableContent,
   fingerprint: Hash,
   { onProgress, signal }: JobOptions,
 ): Promise<void> {
-  const { stage, count, valueBytes } = content;
+  const { stage, count, valueBytes, valuesOnly } = content;
   const file = { path, mapSize: 2 * count * (valueBytes + MAX_KEY_BYTES) + BATCH_BYTES };
-  const appender = count * valueBytes >= THREADED_BYTES ? appenderThread(file) : new Appender(file);
+  const toTable = (): BatchSink => (count * valueBytes >= THREADED_BYTES ? appenderThread(file) : new Appender(file));
+  const appender = valuesOnly ? await arrayAppender(path) : toTable();
   let spare: Batch | undefined;
   let appending: Promise<Batch> | undefined;
 
@@ -77,7 +83,19 @@ function fillBatch(batch: Batch, content: TableContent, start: number): void {
   }
 }
 
-function appenderThread(file: TableFile): Pick<Appender, 'append' | 'close'> {
+async function arrayAppender(path: string): Promise<BatchSink> {
+  const file = await open(path, 'wx');
+  return {
+    async append(batch: Batch): Promise<Batch> {
+      const values = valuesOf(batch);
+      const [, checksum] = await Promise.all([file.appendFile(values), crc32(values)]);
+      return { ...batch, checksum };
+    },
+    close: () => file.close(),
+  };
+}
+
+function appenderThread(file: TableFile): BatchSink {
   const thread = new Worker(builtFile('store/appender-thread.js'), { workerData: file, execArgv: [] });
   const exited = new Promise((resolve) => thread.once('exit', resolve));
   return {

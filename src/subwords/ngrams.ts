@@ -48,7 +48,8 @@ export function forEachNgram(
       do hash = mix(hash, byteAt(end++));
       while (end < length && continuesCharacter(byteAt(end)));
       const loneBracket = characters === 1 && (start === 0 || end === length);
-      if (characters >= minn && !loneBracket) visit((hash >>> 0) % bucket, start, end);
+      // With both sides unsigned, V8 divides integers and not floats.
+      if (characters >= minn && !loneBracket) visit((hash >>> 0) % (bucket >>> 0), start, end);
     }
   }
 }

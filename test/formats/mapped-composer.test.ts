@@ -1,11 +1,11 @@
 import { openSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Composer } from '../../../src/formats/fasttext/composer.js';
-import { MappedFile } from '../../../src/formats/mapped-file.js';
-import { seededRandom } from '../../../src/kernels/random.js';
-import { listNgrams } from '../../../src/subwords/ngrams.js';
-import { scratchFile } from '../../support/files.js';
+import { MappedComposer } from '../../src/formats/mapped-composer.js';
+import { MappedFile } from '../../src/formats/mapped-file.js';
+import { seededRandom } from '../../src/kernels/random.js';
+import { listNgrams } from '../../src/subwords/ngrams.js';
+import { scratchFile } from '../support/files.js';
 
 const [DIMENSIONS, START] = [21, 70_001];
 const settings = { minn: 2, maxn: 5, bucket: 2000 };
@@ -18,7 +18,11 @@ test.each([
 ])('adds rows in order in float32, with %s', (_, limit) => {
   const path = scratchFile('rows', Buffer.concat([Buffer.alloc(START), Buffer.from(matrix.buffer)]));
   const file = new MappedFile(openSync(path, 'r'), path);
-  const composer = new Composer(file, START, DIMENSIONS, settings, limit);
+  const composer = new MappedComposer(
+    file,
+    { ...settings, start: START, rows: settings.bucket, dimensions: DIMENSIONS },
+    limit,
+  );
   const property = fc.property(fc.string({ unit: 'binary', maxLength: 40, size: 'max' }), (text) => {
     const word = Buffer.from(text);
     const rows = listNgrams(word, settings).map(({ bucket }) => rowOf(bucket));

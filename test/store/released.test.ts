@@ -9,8 +9,8 @@ const stored = (name) => fixture(`stores/1/${name}`);
 /** What the release that wrote them answered. */
 const ANSWERS = JSON.parse(readFileSync(stored('answers.json'), 'utf8'));
 
-test("a store gives fastText's vectors", async () => {
-  const model = await openModel(stored('tiny.wordwell'));
+test.for(['tiny', 'tiny-array'])("the store %s gives fastText's vectors", async (name) => {
+  const model = await openModel(stored(`${name}.wordwell`));
   await model.store.verify();
   const words = expectedFor(fixture('models/tiny.bin')).words.filter(({ vector }) =>
     vector.some((value) => value !== 0),
@@ -30,6 +30,14 @@ test('a shrunk store gives the same vectors, neighbours, text vectors and report
   );
   expectVector((await model.embed([ANSWERS.text])).vectors, ANSWERS.embedding);
   expect(model.store.manifest).toMatchObject({ index: { version: 1 }, fidelity: { parent: { name: 'starter' } } });
+  await model.close();
+});
+
+test("a store's neighbour lists lead to its nearest words", async () => {
+  const model = await openModel(stored('listed.wordwell'));
+  expect(model.store.manifest.index.listed).toBe(true);
+  const word = model.store.vocabulary.word(48);
+  expect(await model.neighbors(word, { k: 3, search: 'approximate' })).toEqual(await model.neighbors(word, { k: 3 }));
   await model.close();
 });
 

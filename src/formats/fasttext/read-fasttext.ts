@@ -1,10 +1,10 @@
 import { formatCount, WordwellError } from '../../errors.js';
 import type { NgramSettings } from '../../subwords/ngrams.js';
 import { FileCursor } from '../file-cursor.js';
+import { MappedComposer } from '../mapped-composer.js';
 import type { MappedFile } from '../mapped-file.js';
 import { MAX_DIMENSIONS, type ModelRows, type Supervised } from '../model-rows.js';
 import type { Vocabulary } from '../vocabulary.js';
-import { Composer } from './composer.js';
 import { ARG_NAMES, type Args, LOSSES, MODELS, VERSION } from './layout.js';
 import { type Dictionary, readDictionary } from './read-dictionary.js';
 import { type Matrix, readMatrix } from './read-matrix.js';
@@ -58,7 +58,8 @@ export function readFastText(file: MappedFile, headerless: boolean): ModelRows {
   let rows: InputRows = { wordRow: input.row };
   if (isSupervised && bucket > 0 && (maxn > 0 || args.wordNgrams > 1)) rows = rawRows(input, ngrams, dictionary);
   if (!isSupervised && bucket > 0 && maxn > 0) {
-    const composer = new Composer(file, inputEnd - bucket * input.codec.rowBytes, args.dim, ngrams);
+    const start = inputEnd - bucket * input.codec.rowBytes;
+    const composer = new MappedComposer(file, { ...ngrams, start, rows: bucket, dimensions: args.dim });
     rows = finishedRows(input, composer, ngrams, vocabulary);
   }
   return {
@@ -109,9 +110,14 @@ function rawRows(input: Matrix, settings: NgramSettings, { vocabulary, slots }: 
   return { wordRow: input.row, subwords: { ...settings, kept, row } };
 }
 
-function finishedRows(input: Matrix, composer: Composer, settings: NgramSettings, vocabulary: Vocabulary): InputRows {
+function finishedRows(
+  input: Matrix,
+  composer: MappedComposer,
+  settings: NgramSettings,
+  vocabulary: Vocabulary,
+): InputRows {
   return {
     wordRow: (rank) => composer.compose(vocabulary.word(rank), input.row(rank)),
-    subwords: { ...settings, row: (bucket) => composer.bucketRow(bucket) },
+    subwords: { ...settings, row: (bucket) => composer.rowAt(bucket) },
   };
 }
