@@ -75,7 +75,7 @@ export const ignoreCaseOption = (): Option =>
 export const listsOption = (): Option =>
   new Option(
     '--neighbor-lists',
-    "list each word's nearest words, for the fastest approximate search (default: for 100,000 to 500,000 words)",
+    "list each word's nearest words, for the fastest approximate search (default: for fastText models of 100,000 to 500,000 words)",
   );
 
 export const noListsOption = (): Option => new Option('--no-neighbor-lists', 'import sooner, into a smaller store');

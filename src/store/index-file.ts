@@ -36,11 +36,13 @@ export function rowSource(store: Store): RowSource {
 }
 
 /** Whether a store gets lists. Refuses those that were asked for and cannot be made. */
-export function getsLists({ words, dimensions, supervised }: Manifest, asked?: boolean): boolean {
+export function getsLists({ words, dimensions, subwords, supervised }: Manifest, asked?: boolean): boolean {
   const bytes = listWorkBytes(geometryOf(dimensions), 1.05 * words);
   const fits = bytes <= MAX_INDEX_BYTES;
   if (asked && !fits) throw tooLarge('neighbour lists', bytes, 'Import it without them, or with --limit.');
-  return asked ?? (fits && !supervised && words >= LISTED_WORDS.least && words <= LISTED_WORDS.most);
+  // Beside n-grams they are a small part of the store and of its import; a plain file's import they would triple.
+  const isCheap = fits && subwords !== undefined && !supervised;
+  return asked ?? (isCheap && words >= LISTED_WORDS.least && words <= LISTED_WORDS.most);
 }
 
 /** Writes the neighbour index of a store that is being built into its folder. */

@@ -74,7 +74,8 @@ it('gives k distinct neighbours where rows repeat, are zeros or stand alone', as
 });
 
 it('makes lists unasked only where they pay, and refuses those that cannot fit', () => {
-  const gets = (words, asked) => getsLists({ words, dimensions: 300 }, asked);
+  const gets = (words, asked) => getsLists({ words, dimensions: 300, subwords: {} }, asked);
+  expect(getsLists({ words: 250_000, dimensions: 300 })).toBe(false);
   expect([gets(20_000), gets(250_000), gets(2e6)]).toEqual([false, true, false]);
   expect([gets(250_000, false), gets(2e6, true)]).toEqual([false, true]);
   expect(() => gets(1e7, true)).toThrow(/neighbour lists would take .* Import it without them/);
