@@ -1,6 +1,7 @@
 import type { Store } from '../store/store.js';
 import { lowerCase, titleCase } from '../text/casing.js';
 import { normalize } from '../text/normalize.js';
+import { composerOf } from './composer.js';
 
 /** A word as text, or as bytes for the vocabulary entries that are not UTF-8. */
 export type Word = string | Uint8Array;
@@ -46,7 +47,9 @@ export function matchWord(store: Store, word: Word, into: Float32Array, options:
     }
     if (normal !== word) [matched, bytes] = [normal, Buffer.from(normal)];
   }
-  return store.compose(bytes, into) ? { source: 'subwords', matched, bytes, rank: -1, count: 0 } : undefined;
+  return composerOf(store).compose(bytes, into)
+    ? { source: 'subwords', matched, bytes, rank: -1, count: 0 }
+    : undefined;
 }
 
 function caseVariants(word: string, language: string | undefined): string[] {

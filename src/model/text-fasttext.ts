@@ -1,5 +1,5 @@
 import type { Store } from '../store/store.js';
-import { type Composer, composerOf } from './text-composer.js';
+import { type Composer, composerOf } from './composer.js';
 import { addText, type Pooler } from './text-pooler.js';
 import { type Learner, TextSum } from './text-sum.js';
 

@@ -97,7 +97,7 @@ export class TextSum {
       text: [Uint8Array, 3 * MAX_PART_LENGTH],
       slots: [Uint32Array, 2 ** SLOT_BITS + 16],
       hashes: [Uint32Array, ngrams?.tokens ?? 0],
-      buckets: [Uint32Array, 2 * Math.min(ngrams?.buckets ?? 0, 2 ** 21)],
+      buckets: [Uint32Array, 2 * Math.min(ngrams?.buckets ?? 0, 2 ** 19)],
       entries: [Uint32Array, ENTRY_BYTES / 4],
       rows: [Uint8Array, cacheBytes],
     });

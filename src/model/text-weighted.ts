@@ -3,7 +3,7 @@ import type { Store } from '../store/store.js';
 import { forEachNgram, hashBytes } from '../subwords/ngrams.js';
 import { lowerCase, titleCase, upperCase } from '../text/casing.js';
 import { isWord, tokenize } from '../text/tokenize.js';
-import { type Composer, composerOf } from './text-composer.js';
+import { type Composer, composerOf } from './composer.js';
 import { addText, type Pooler } from './text-pooler.js';
 import { type Learner, TextSum } from './text-sum.js';
 
