@@ -73,5 +73,9 @@ export function quote(text: string): string {
   return JSON.stringify(text.length > 80 ? `${text.slice(0, 80)}…` : text);
 }
 
+export function listNames(names: readonly string[]): string {
+  return names.slice(0, 20).map(quote).join(', ') + (names.length > 20 ? ', …' : '') || 'none';
+}
+
 /** Names a setting in a message: `minCount` is `--min-count`. */
 export const flagOf = (name: string): string => `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;

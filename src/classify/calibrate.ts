@@ -1,5 +1,4 @@
-import { quote, WordwellError } from '../errors.js';
-import { listNames } from '../formats/datasets/fields.js';
+import { listNames, quote, WordwellError } from '../errors.js';
 import type { Calibration } from './calibrated.js';
 import { type Classifier, withoutPrefix } from './classifier.js';
 import { answersTo, readExamplesFor } from './evaluate.js';

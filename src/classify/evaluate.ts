@@ -1,5 +1,4 @@
-import { WordwellError } from '../errors.js';
-import { listNames } from '../formats/datasets/fields.js';
+import { listNames, WordwellError } from '../errors.js';
 import type { JobOptions } from '../progress.js';
 import { textBatches } from './batches.js';
 import type { Classifier, ScoredLabel } from './classifier.js';

@@ -1,5 +1,4 @@
-import { formatCount, quote, WordwellError } from '../errors.js';
-import { listNames } from '../formats/datasets/fields.js';
+import { formatCount, listNames, quote, WordwellError } from '../errors.js';
 import type { Embedder } from '../model/embedder.js';
 import { CLASS_WEIGHTINGS, type ClassWeighting } from './class-weights.js';
 import { scoreOn } from './evaluate.js';

@@ -1,6 +1,5 @@
 import { parse } from 'csv-parse/sync';
-import { quote } from '../errors.js';
-import { listNames } from '../formats/datasets/fields.js';
+import { listNames, quote } from '../errors.js';
 import { readRecords, recordError } from '../formats/datasets/records.js';
 import { findHeader } from '../formats/datasets/table.js';
 import { DECIMAL } from '../kernels/float-parser.js';

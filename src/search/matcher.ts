@@ -1,5 +1,5 @@
-import { quote } from '../errors.js';
-import { foldName, listNames } from '../formats/datasets/fields.js';
+import { listNames, quote } from '../errors.js';
+import { foldName } from '../formats/datasets/fields.js';
 import type { Pacer } from '../kernels/pacer.js';
 import { stylesShownBy } from './cells.js';
 import type { Reader } from './database.js';

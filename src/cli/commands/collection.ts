@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { formatCount, quote, WordwellError } from '../../errors.js';
-import { listNames } from '../../formats/datasets/fields.js';
+import { formatCount, listNames, quote, WordwellError } from '../../errors.js';
 import { DEFAULT_SETTINGS } from '../../http/settings.js';
 import type { Collection } from '../../search/collection.js';
 import type { CollectionModel, Collections } from '../../search/collections.js';

@@ -1,6 +1,5 @@
 import { delimiter } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { defaultCacheDir } from '../../catalog/cache.js';
 import { flagOf, WordwellError } from '../../errors.js';
 import type { ServeSettings } from '../../http/serve.js';
 import { DEFAULT_SETTINGS, LIMITS } from '../../http/settings.js';
@@ -120,6 +119,7 @@ function meansUnset(made: Option, value = ''): boolean {
 }
 
 async function settingsOf(paths: string[], flags: Flags): Promise<ServeSettings> {
+  const { defaultCacheDir } = await import('../../catalog/cache.js');
   return {
     ...flags,
     paths: paths.length > 0 ? paths : (process.env.WORDWELL_MODELS?.split(delimiter).filter(Boolean) ?? []),

@@ -1,4 +1,4 @@
-import { formatCount, quote, WordwellError } from '../../errors.js';
+import { formatCount, listNames, quote, WordwellError } from '../../errors.js';
 import { normalize } from '../../text/normalize.js';
 import { displayName } from './decode.js';
 
@@ -45,10 +45,6 @@ export function foldName(name: string): string {
 
 export function columnName(fields: Fields, field: string): string {
   return fields.columns?.[field] ?? field;
-}
-
-export function listNames(names: readonly string[]): string {
-  return names.slice(0, 20).map(quote).join(', ') + (names.length > 20 ? ', …' : '') || 'none';
 }
 
 /** Turns rows that have these column names into records. */

@@ -1,10 +1,9 @@
-import { WordwellError } from '../../errors.js';
+import { listNames, WordwellError } from '../../errors.js';
 import type { JobOptions } from '../../progress.js';
 import { displayName, readText } from './decode.js';
 import {
   type DataRecord,
   type Fields,
-  listNames,
   MAX_RECORD_LENGTH,
   type Row,
   recordError,
