@@ -31,7 +31,7 @@ const FREQUENT_WORDS = 2000;
 const SEARCHED_ROWS = 4e7;
 
 /** One kind of query. `call` names the peer's function. */
-interface Work<Input = never> {
+interface Work<Input = unknown> {
   readonly call: string;
   readonly inputs: Input[];
   ask(input: Input): unknown;
