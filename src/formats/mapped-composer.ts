@@ -23,9 +23,8 @@ export interface MappedRows extends NgramSettings {
 }
 
 /**
- * Makes word vectors from a file's n-gram rows, with the same bits as `RowSum` and fastText. That
- * mostly waits for memory; adding the rows where they lie, side by side, takes a third
- * of the time of copying them in turn.
+ * Makes word vectors from a file's n-gram rows, with the same bits as `RowSum` and fastText. That mostly waits for
+ * memory; adding the rows where they lie, side by side, takes a third of the time of copying them in turn.
  */
 export class MappedComposer {
   readonly #file: MappedFile;
