@@ -45,6 +45,8 @@ export class WordwellError extends Error {
   }
 }
 
+export const modelClosed = (): WordwellError => new WordwellError('model_changed', 'The model has been closed.');
+
 /** An error as plain data: crossing to another thread or process keeps an Error's message but drops its code. */
 export interface ErrorData {
   readonly code: ErrorCode;

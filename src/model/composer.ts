@@ -1,5 +1,5 @@
 import type { Store } from '../store/store.js';
-import type { Buckets } from '../subwords/compose.js';
+import type { Buckets, Composer } from '../subwords/compose.js';
 import { forEachNgram } from '../subwords/ngrams.js';
 import { type Learner, TextSum } from './text-sum.js';
 
@@ -7,21 +7,22 @@ const CACHE_BYTES = 32_000_000;
 
 const cached = new WeakMap<Store, Composer>();
 
-export type Composer = Pick<Store, 'compose'>;
+const withoutNgrams: Composer = () => false;
 
 /** The quickest way to compose a store's unknown words. */
 export function composerOf(store: Store): Composer {
-  if (store.composesInPlace || !store.buckets) return store;
+  if (store.compose) return store.compose;
+  if (!store.buckets) return withoutNgrams;
   let composer = cached.get(store);
   if (!composer) {
-    composer = new CachedComposer(store.buckets);
+    composer = new CachedComposer(store.buckets).compose;
     cached.set(store, composer);
   }
   return composer;
 }
 
 /**
- * `Store.compose` over a cache of bucket rows. Unknown words, Turkish ones above all, share most of their
+ * Composes over a cache of bucket rows. Unknown words, Turkish ones above all, share most of their
  * n-grams, and decoding those again for each word would be most of the work.
  */
 class CachedComposer implements Learner {
@@ -32,7 +33,7 @@ class CachedComposer implements Learner {
     this.#buckets = buckets;
   }
 
-  compose(word: Uint8Array, into: Float32Array): boolean {
+  readonly compose: Composer = (word, into) => {
     const ngrams = { tokens: 0, buckets: this.#buckets.bucket };
     this.#rows ??= new TextSum(into.length, this, { ngrams, cacheBytes: CACHE_BYTES });
     const rows = this.#rows;
@@ -41,7 +42,7 @@ class CachedComposer implements Learner {
     rows.average();
     into.set(rows.sum);
     return into.some((value) => value !== 0);
-  }
+  };
 
   fillRow(bucket: number): boolean {
     const { row } = this.#rows as TextSum;

@@ -47,9 +47,7 @@ export function matchWord(store: Store, word: Word, into: Float32Array, options:
     }
     if (normal !== word) [matched, bytes] = [normal, Buffer.from(normal)];
   }
-  return composerOf(store).compose(bytes, into)
-    ? { source: 'subwords', matched, bytes, rank: -1, count: 0 }
-    : undefined;
+  return composerOf(store)(bytes, into) ? { source: 'subwords', matched, bytes, rank: -1, count: 0 } : undefined;
 }
 
 function caseVariants(word: string, language: string | undefined): string[] {

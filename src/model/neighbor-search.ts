@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { closeSync } from 'node:fs';
-import { WordwellError } from '../errors.js';
+import { modelClosed, WordwellError } from '../errors.js';
 import { Pacer } from '../kernels/pacer.js';
 import type { Ranking } from '../kernels/top-k.js';
 import { effortFor } from '../neighbors/effort.js';
@@ -127,7 +127,7 @@ export class NeighborSearch {
         }
         if (pacer.due) await pacer.pause();
       }
-      // Scoring every row takes a sixth of the time of indexing them, and a command asks only once.
+      // Scoring every row is several times quicker than indexing them, and a command asks only once.
       if (this.#lacksIndex(options) && (queries.length > 1 || this.#searchesWithoutIndex++ > 0))
         await this.#buildIndex();
       const planned = window.flatMap((terms) => (terms ? [this.#plan(terms, options, list)] : []));
@@ -169,7 +169,7 @@ export class NeighborSearch {
   }
 
   #check(options: NeighborOptions): void {
-    if (this.#closing) throw new WordwellError('model_changed', 'The model has been closed.');
+    if (this.#closing) throw modelClosed();
     options.signal?.throwIfAborted();
     checkOptions(options);
   }

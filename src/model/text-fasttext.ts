@@ -1,5 +1,6 @@
 import type { Store } from '../store/store.js';
-import { type Composer, composerOf } from './composer.js';
+import type { Composer } from '../subwords/compose.js';
+import { composerOf } from './composer.js';
 import { addText, type Pooler } from './text-pooler.js';
 import { type Learner, TextSum } from './text-sum.js';
 
@@ -7,11 +8,11 @@ import { type Learner, TextSum } from './text-sum.js';
 export class SentencePooler implements Pooler, Learner {
   readonly text: TextSum;
   readonly #store: Store;
-  readonly #composer: Composer;
+  readonly #compose: Composer;
 
   constructor(store: Store) {
     this.#store = store;
-    this.#composer = composerOf(store);
+    this.#compose = composerOf(store);
     this.text = new TextSum(store.manifest.dimensions, this);
   }
 
@@ -31,7 +32,7 @@ export class SentencePooler implements Pooler, Learner {
   fillRow(word: string): boolean {
     const { row, pool } = this.text;
     const bytes = Buffer.from(word);
-    const norm = this.#store.vector(bytes, row) || this.#composer.compose(bytes, row) ? pool.norm(row.byteOffset) : 0;
+    const norm = this.#store.vector(bytes, row) || this.#compose(bytes, row) ? pool.norm(row.byteOffset) : 0;
     if (norm > 0) this.text.scale(row, 1 / norm);
     return norm > 0;
   }

@@ -1,9 +1,10 @@
 import { bytesOf } from '../formats/codecs/float32.js';
 import type { Store } from '../store/store.js';
+import type { Composer } from '../subwords/compose.js';
 import { forEachNgram, hashBytes } from '../subwords/ngrams.js';
 import { lowerCase, titleCase, upperCase } from '../text/casing.js';
 import { isWord, tokenize } from '../text/tokenize.js';
-import { type Composer, composerOf } from './composer.js';
+import { composerOf } from './composer.js';
 import { addText, type Pooler } from './text-pooler.js';
 import { type Learner, TextSum } from './text-sum.js';
 
@@ -84,14 +85,14 @@ export function tokenSources(store: Store, token: string): { words: Uint8Array[]
 export class WeightedPooler implements Pooler, Learner {
   readonly text: TextSum;
   readonly #store: Store;
-  readonly #composer: Composer;
+  readonly #compose: Composer;
   readonly #directions: number;
 
   constructor(store: Store) {
     const statistics = store.manifest.text;
     const [mean, directions] = [statistics.mean, statistics.directions].map((rows) => Buffer.from(rows, 'base64'));
     this.#store = store;
-    this.#composer = composerOf(store);
+    this.#compose = composerOf(store);
     this.#directions = directions.length / mean.length;
     // The mean, the directions, then room for a row's share of each.
     const constants = (mean.length + directions.length) / 4 + this.#directions;
@@ -119,7 +120,7 @@ export class WeightedPooler implements Pooler, Learner {
     const { row, rowBytes, math } = this.text;
     const { lower, spellings, count } = findSource(store, token, row);
     const numeric = isNumber(lower);
-    const read = spellings.length > 0 || (isComposable(lower) && this.#composer.compose(Buffer.from(lower), row));
+    const read = spellings.length > 0 || (isComposable(lower) && this.#compose(Buffer.from(lower), row));
     if (read && math.resize(row.byteOffset, rowBytes, 1) > 0) this.#removeCommon();
     // Its signature alone, so that a word counts even where a shrink has dropped all its n-grams.
     else if (numeric || (store.buckets?.maxn && isComposable(lower))) row.fill(0);

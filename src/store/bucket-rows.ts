@@ -1,6 +1,6 @@
 // The two ways in which a store keeps its n-gram rows.
 import { join } from 'node:path';
-import { WordwellError } from '../errors.js';
+import { modelClosed } from '../errors.js';
 import type { RowCodec } from '../formats/codecs/row-codec.js';
 import { MappedComposer, type MappedRows } from '../formats/mapped-composer.js';
 import { MappedFile } from '../formats/mapped-file.js';
@@ -46,7 +46,7 @@ function arrayRows({ files, manifest }: StoreHandle, rowBytes: number): BucketRo
   let composer: MappedComposer | undefined;
 
   function placeOf(bucket: number): number {
-    if (closed) throw new WordwellError('model_changed', 'The model has been closed.');
+    if (closed) throw modelClosed();
     if (kept) return placeIn(kept, bucket);
     return file.size > 0 ? bucket : -1;
   }
@@ -71,7 +71,7 @@ function arrayRows({ files, manifest }: StoreHandle, rowBytes: number): BucketRo
   };
 }
 
-/** A binary search; −1 if the value is not there. */
+/** A binary search without branches or callbacks, since it runs for every n-gram; −1 if the value is not there. */
 function placeIn(sorted: Uint32Array, value: number): number {
   let place = 0;
   for (let size = sorted.length; size > 1; size -= size >> 1) {

@@ -1,6 +1,6 @@
 import { openSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { WordwellError } from '../errors.js';
+import { modelClosed } from '../errors.js';
 import { createCodec } from '../formats/codecs/create-codec.js';
 import type { RowCodec } from '../formats/codecs/row-codec.js';
 import type { ModelRows, SubwordRows } from '../formats/model-rows.js';
@@ -8,7 +8,7 @@ import { Vocabulary } from '../formats/vocabulary.js';
 import { mapWhileUsed } from '../kernels/mmap.js';
 import { RowSum } from '../kernels/row-sum.js';
 import type { JobOptions } from '../progress.js';
-import { addNgramRows, type Buckets } from '../subwords/compose.js';
+import { addNgramRows, type Buckets, type Composer } from '../subwords/compose.js';
 import { type BucketRows, openBucketRows } from './bucket-rows.js';
 import { wordKey } from './keys.js';
 import { FILES, FORMAT_VERSION, Manifest } from './manifest.js';
@@ -29,6 +29,8 @@ export class Store {
   readonly codec: RowCodec;
   /** The hashed rows, if the model has any. */
   readonly buckets?: Buckets;
+  /** Present where those rows can be added as they lie in the file. The model's `composerOf` serves every store. */
+  readonly compose?: Composer;
   readonly #words: Table;
   readonly #bucketRows?: BucketRows;
   readonly #ownsFiles: boolean;
@@ -83,6 +85,14 @@ export class Store {
       };
       this.buckets = { ...manifest.subwords, read };
     }
+    const meanOf = bucketRows?.compose;
+    if (meanOf) {
+      this.compose = (word, into) => {
+        this.#checkOpen();
+        this.codec.decode(meanOf(word), 0, into);
+        return into.some((value) => value !== 0);
+      };
+    }
   }
 
   /** Leads from a rank to its word. */
@@ -123,26 +133,6 @@ export class Store {
 
   vectorAt(rank: number, into: Float32Array): WordEntry {
     return this.vector(this.vocabulary.word(rank), into) ?? this.#lostWord(rank);
-  }
-
-  /** Builds a vector from a word's n-grams alone, or returns false where fastText would give zeros. */
-  compose(word: Uint8Array, into: Float32Array): boolean {
-    if (!this.buckets) return false;
-    this.#checkOpen();
-    const mean = this.#bucketRows?.compose?.(word);
-    if (mean) {
-      this.codec.decode(mean, 0, into);
-    } else {
-      const sum = this.#emptySum();
-      addNgramRows(word, this.buckets, sum);
-      into.set(sum.mean());
-    }
-    return into.some((value) => value !== 0);
-  }
-
-  /** Whether `compose` is quicker than any cache of n-gram rows could be. */
-  get composesInPlace(): boolean {
-    return this.#bucketRows?.compose !== undefined;
   }
 
   /** A copy of one of the store's smaller files. */
@@ -212,7 +202,7 @@ export class Store {
   }
 
   #checkOpen(): void {
-    if (this.#closing) throw new WordwellError('model_changed', 'The model has been closed.');
+    if (this.#closing) throw modelClosed();
   }
 
   #map(name: string): Buffer {

@@ -1,7 +1,7 @@
 import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { open, type RootDatabase, type Transaction } from 'lmdb';
-import { WordwellError } from '../errors.js';
+import { modelClosed } from '../errors.js';
 import { makeScratchFolder } from '../kernels/scratch.js';
 
 /** With 16 KiB pages, rows of 300 floats take 1.05 times their raw size. */
@@ -25,7 +25,7 @@ export class Table {
 
   /** LMDB's one scratch buffer, valid until the next read of any table. Only its `length` is right. */
   get(key: Uint8Array): Buffer | undefined {
-    if (this.#closed) throw new WordwellError('model_changed', 'The model has been closed.');
+    if (this.#closed) throw modelClosed();
     return (this.#db as unknown as SnapshotReader).getBinaryFast(key, this.#snapshot);
   }
 

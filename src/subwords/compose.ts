@@ -7,6 +7,9 @@ export interface Buckets extends NgramSettings {
   read(bucket: number, into: Float32Array): boolean;
 }
 
+/** Builds a vector from a word's n-grams alone, or returns false where fastText would give zeros. */
+export type Composer = (word: Uint8Array, into: Float32Array) => boolean;
+
 /** Adds a word's n-gram rows to a sum. A pruned bucket does not count towards the mean, as in fastText. */
 export function addNgramRows(word: Uint8Array, buckets: Buckets, sum: RowSum): void {
   forEachNgram(word, buckets, (bucket) => {
