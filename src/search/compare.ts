@@ -7,7 +7,12 @@ import type { Scalar } from './types.js';
 export type Test = (value: unknown, styles?: ReadonlySet<string>) => boolean | string;
 export type Order = (value: Scalar, limit: Scalar) => boolean;
 
-function judge(cell: string, all: Readings, passes: (value: Scalar) => boolean, styles?: ReadonlySet<string>) {
+function judge(
+  cell: string,
+  all: Readings,
+  passes: (value: Scalar) => boolean,
+  styles?: ReadonlySet<string>,
+): boolean | string {
   const shown = styles ? all.filter(([style]) => styles.has(style)) : all;
   const [first, second] = shown.length > 0 ? shown : all;
   if (!first) return false;

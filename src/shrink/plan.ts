@@ -39,7 +39,7 @@ export function offersOf(
     buckets: {
       needs: needs.buckets,
       exactTier,
-      bytes: rowBytes.map((bytes) => bucketBytes(bytes, ladder?.codec ?? parent.codec)),
+      bytes: rowBytes.map((bytes) => bucketBytes(bytes, codecOf(parent, { ladder }))),
       errors: ladder?.errors.buckets ?? [0],
       extraBytes: () => 0,
     },
@@ -69,7 +69,7 @@ export function dropMissingBuckets(parent: Store, { buckets }: Needs): void {
   }
 }
 
-export function codecOf(parent: Store, { ladder }: Plan): RowCodec {
+export function codecOf(parent: Store, { ladder }: Pick<Plan, 'ladder'>): RowCodec {
   return ladder?.codec ?? parent.codec;
 }
 

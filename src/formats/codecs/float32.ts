@@ -19,8 +19,7 @@ export function float32Codec(dimensions: number): RowCodec {
     parameters: new Uint8Array(0),
     decode(source: Uint8Array, start: number, into: Float32Array): void {
       if (source !== lastSource || start !== lastStart) {
-        const isRow = source.byteLength === rowBytes;
-        from = isRow ? source : new Uint8Array(source.buffer, source.byteOffset + start, rowBytes);
+        from = new Uint8Array(source.buffer, source.byteOffset + start, rowBytes);
         lastSource = source;
         lastStart = start;
       }

@@ -1,13 +1,11 @@
 import { z } from 'zod';
-import { matchBody, matchQuery, Word } from './common.js';
+import { matchBody, matchQuery, Word, WordSource } from './common.js';
 
 const Vector = z.array(z.number()).meta({ examples: [[0.1875, -0.0421, 0.33]] });
 
 const found = {
   word: Word,
-  source: z
-    .enum(['vocabulary', 'subwords'])
-    .describe('`subwords` if the word is unknown and was composed from n-grams'),
+  source: WordSource.describe('`subwords` if the word is unknown and was composed from n-grams'),
   matched: z.string().optional().describe('The form that was used, if it is not the word as given'),
 };
 

@@ -1,6 +1,7 @@
 // Finds each row's nearest rows by comparing all pairs within small groups. A row is named by its place in the index.
 // A list keeps the best that it was ever offered, so the order in which threads work does not change the result.
 import { LIST_ROWS, NO_RANK, POINT_ZERO } from './neighbors/format';
+import { prefetch } from './training/terms';
 
 /** A list is its keys, falling, then its rows. A key is a score above the low half of the row, which breaks ties. */
 const ROWS_AT: usize = 4 * LIST_ROWS;
@@ -107,9 +108,7 @@ function tileOf(member: usize): usize {
 function gather(count: usize): void {
   // The copy would wait for one row at a time; these loads wait for them all together.
   for (let member: usize = 0; member < count; member++) {
-    let touched = 0;
-    for (let at = pointOf(member), end = at + stride; at < end; at += 64) touched += load<u8>(at);
-    store<i16>(biases + 2 * member, touched);
+    inline.always(prefetch(pointOf(member), stride));
     store<i16>(floors + 2 * member, load<i16>(lists + load<u32>(members + 4 * member) * LIST_BYTES, ROWS_AT - 2));
   }
   for (let member: usize = 0; member < count; member++) {
